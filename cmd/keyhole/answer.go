@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/keyhole/keyhole/solver"
+)
+
+const (
+	answerFormat   = 1
+	verdictUnknown = "unknown"
+)
+
+var (
+	// violations exit with 1, unless --fail-on names others.
+	violations    = []string{"forbidden", "fails", "found", "livelock", "distinguishable", "incomplete", "fail", "error"}
+	otherVerdicts = []string{
+		"complete", "partial", "allowed", "exception", "minimal", "holds", "holds-to-bound", "empty", "empty-to-bound",
+		"composed", "ran", "equivalent", "equivalent-to-bound", "complete-to-bound", "generated", "good", "degraded",
+		"pass", verdictUnknown,
+	}
+)
+
+// envelope holds the keys of every JSON answer. Each command's answer embeds it.
+type envelope struct {
+	Format   int           `json:"format"`
+	Version  string        `json:"version"`
+	Command  string        `json:"command"`
+	Warnings []string      `json:"warnings"`
+	Verdict  string        `json:"verdict,omitempty"`
+	Stopped  string        `json:"stopped,omitempty"` // why the verdict is unknown
+	Engine   solver.Engine `json:"engine,omitempty"`
+	Stats    *statsJSON    `json:"stats,omitempty"`
+}
+
+type statsJSON struct {
+	Seconds       float64 `json:"seconds"`
+	EncodeSeconds float64 `json:"encode_seconds,omitempty"`
+	SolveSeconds  float64 `json:"solve_seconds,omitempty"`
+	PeakBytes     uint64  `json:"peak_bytes"`
+	Variables     int     `json:"variable_count,omitempty"`
+	Clauses       int     `json:"clause_count,omitempty"`
+	Solves        int     `json:"solve_count,omitempty"`
+	Nodes         int     `json:"node_count,omitempty"`
+}
+
+// verdictOf starts the answer to a question. One that names no engine is explicit.
+func verdictOf[V ~string](verdict V, stats solver.Stats) envelope {
+	return envelope{Verdict: string(verdict), Engine: stats.Engine, Stats: &statsJSON{
+		EncodeSeconds: stats.EncodeTime.Seconds(), SolveSeconds: stats.SolveTime.Seconds(),
+		Variables: stats.Variables, Clauses: stats.Clauses, Solves: stats.Solves, Nodes: stats.Nodes,
+	}}
+}
+
+type enveloped interface{ head() *envelope }
+
+func (e *envelope) head() *envelope { return e }
+
+// answer prints the one answer of this session, as JSON or through text, and
+// settles the exit status. Text must not call s.warn.
+func (s *session) answer(body enveloped, text func(*printer)) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.answered {
+		return nil
+	}
+	s.answered = true
+	s.progress.clear()
+	s.seal(body.head())
+	out := &printer{bufio.NewWriterSize(os.Stdout, 1<<16)}
+	if s.flags.json {
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(body); err != nil {
+			return fmt.Errorf("cannot write the answer: %w", err)
+		}
+	} else {
+		text(out)
+	}
+	if err := out.Flush(); err != nil {
+		return fmt.Errorf("cannot write the answer: %w", err)
+	}
+	return nil
+}
+
+func (s *session) seal(e *envelope) {
+	e.Format, e.Version, e.Command, e.Warnings = answerFormat, version(), s.command, s.warnings
+	if e.Verdict == "" {
+		return
+	}
+	if e.Engine == "" {
+		e.Engine = solver.Explicit
+	}
+	if e.Stats == nil {
+		e.Stats = &statsJSON{}
+	}
+	e.Stats.Seconds = time.Since(s.started).Seconds()
+	_, e.Stats.PeakBytes = memoryHeld()
+	failing := violations
+	if s.flags.failOn != nil {
+		failing = s.flags.failOn
+	}
+	if e.Verdict == verdictUnknown {
+		e.Stopped, s.status = s.stopReason(), statusUndecided
+	}
+	if slices.Contains(failing, e.Verdict) {
+		s.status = statusViolation
+	}
+}
+
+// printer writes an answer as text. A failed write is reported when it is flushed.
+type printer struct{ *bufio.Writer }
+
+// line prints one line.
+func (p *printer) line(format string, args ...any) { _, _ = fmt.Fprintf(p, format+"\n", args...) }
+
+// count writes "1 test" or "2 tests".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
