@@ -1,0 +1,153 @@
+package subsets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/keyhole/keyhole/internal/testmodel"
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver"
+)
+
+// after is the set of states that a word reaches, straight from the definition.
+func after(m *models.LTS, word models.Word) []models.State {
+	states := slices.Clone(m.Initial())
+	for i := 0; ; i++ {
+		for j := 0; j < len(states); j++ {
+			for _, t := range m.From(states[j]) {
+				if m.Action(t.Label) == models.Tau && !slices.Contains(states, t.To) {
+					states = append(states, t.To)
+				}
+			}
+		}
+		slices.Sort(states)
+		if states = slices.Compact(states); i == len(word) {
+			return states
+		}
+		var next []models.State
+		for _, t := range m.Transitions() {
+			if m.Action(t.Label) == word[i] && slices.Contains(states, t.From) {
+				next = append(next, t.To)
+			}
+		}
+		states = next
+	}
+}
+
+// shortest tries words in order of length, one for each pair of sets, and gives -1 if none is bad.
+func shortest(left, right *models.LTS, bad func(models.Word) bool) int {
+	seen := map[string]bool{}
+	for queue := []models.Word{{}}; len(queue) > 0; queue = queue[1:] {
+		word := queue[0]
+		if bad(word) {
+			return len(word)
+		}
+		l, r := after(left, word), after(right, word)
+		if key := fmt.Sprint(l, r); len(l) > 0 && len(r) > 0 && !seen[key] {
+			seen[key] = true
+			for _, a := range left.Actions() {
+				if a != models.Tau {
+					queue = append(queue, append(slices.Clone(word), a))
+				}
+			}
+		}
+	}
+	return -1
+}
+
+func TestSearchFindsAShortestCounterexample(t *testing.T) {
+	shape := testmodel.Shape{MaxStates: 6, Actions: []string{"?a", "?b", "!x", "tau"}, Cycles: true}
+	excuses := []func(models.Action) bool{
+		func(models.Action) bool { return false },
+		func(a models.Action) bool { return a.Kind == models.Input },
+		func(models.Action) bool { return true },
+	}
+	holding := 0
+	for seed := range 6000 {
+		r := testmodel.Rand(seed)
+		left, excused := testmodel.LTS(r, shape), excuses[seed%3]
+		right := testmodel.LTS(r, shape)
+		if seed%2 == 0 {
+			b := left.Edit()
+			b.Add(models.State(r.IntN(left.StateCount())), models.Label(r.IntN(4)), models.State(r.IntN(left.StateCount())))
+			left, right = b.Build(), left
+		}
+		// A state violates if it cannot output, and all of the other side can.
+		violates := func(s models.State, set []models.State) bool {
+			return !left.Offers(s, models.Output) && !slices.ContainsFunc(set, func(s models.State) bool { return !right.Offers(s, models.Output) })
+		}
+		bad := func(word models.Word) bool {
+			l, r := after(left, word), after(right, word)
+			if len(r) == 0 {
+				return len(l) > 0 && !excused(word[len(word)-1])
+			}
+			return slices.ContainsFunc(l, func(s models.State) bool { return violates(s, r) })
+		}
+		a := New(right)
+		got, err := Search(t.Context(), Query{
+			Left: left, Right: a, Excused: excused, MaxActions: solver.NoBound,
+			Violates: func(s models.State, set ID) bool { return violates(s, a.Members(set)) },
+		})
+		want := shortest(left, right, bad)
+		if err != nil || got.Found != (want >= 0) || got.Exhausted == got.Found || got.Found && (len(got.Word) != want || !bad(got.Word)) {
+			t.Fatalf("seed %d: got %+v, %v; want length %d\n%s\n%s", seed, got, err, want, testmodel.Dump(left), testmodel.Dump(right))
+		}
+		if !got.Found {
+			holding++
+		}
+	}
+	if holding < 500 {
+		t.Errorf("only %d pairs have no counterexample", holding)
+	}
+}
+
+// lookback has 2^n subsets: it remembers which of the last n actions were a.
+func lookback(n int) *models.LTS {
+	var b models.Builder
+	b.Edge("0", "a", "0")
+	b.Edge("0", "b", "0")
+	b.Edge("0", "a", "1")
+	for i := 1; i < n; i++ {
+		b.Edge(strconv.Itoa(i), "a", strconv.Itoa(i+1))
+		b.Edge(strconv.Itoa(i), "b", strconv.Itoa(i+1))
+	}
+	return b.Build()
+}
+
+func TestAntichainsAvoidTheSubsetConstruction(t *testing.T) {
+	a := New(lookback(40))
+	got, err := Search(t.Context(), Query{Left: testmodel.Parse("0 a 0, 0 b 0"), Right: a, MaxActions: solver.NoBound})
+	if err != nil || !got.Exhausted || a.Count() > 10 {
+		t.Errorf("got %+v, %v with %d sets", got, err, a.Count())
+	}
+}
+
+func TestBoundAndContextStopTheSearch(t *testing.T) {
+	q := Query{Left: testmodel.Parse("0 a 1, 1 a 2, 2 b 3"), Right: New(testmodel.Parse("0 a 0")), MaxActions: 2}
+	if got, _ := Search(t.Context(), q); got.Found || got.Exhausted {
+		t.Errorf("within 2 actions: %+v", got)
+	}
+	q.MaxActions = 3
+	if got, _ := Search(t.Context(), q); got.Word.String() != "a a b" || got.Set != Empty {
+		t.Errorf("within 3 actions: %+v", got)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if got, err := Search(ctx, q); !errors.Is(err, context.Canceled) || got.Exhausted {
+		t.Errorf("cancelled: %+v, %v", got, err)
+	}
+}
+
+func BenchmarkSubsets(b *testing.B) {
+	m := lookback(20)
+	for b.Loop() {
+		a := New(m)
+		for set := Start; int(set) < a.Count(); set++ {
+			a.Edges(set)
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package subsets
+
+import (
+	"slices"
+
+	"github.com/keyhole/keyhole/models"
+)
+
+// Table numbers sorted sets of states, from 0. It holds no pointers, so millions
+// of sets cost the collector nothing. The zero value is ready to use.
+type Table struct {
+	members []models.State
+	entries []entry
+	slots   []ID // open addressing; a set's number plus 1, or 0 if free
+}
+
+type entry struct {
+	start      int
+	size, hash uint32
+	signature  uint64 // one bit for each member, to rule out inclusion at a glance
+}
+
+// Count is the number of sets.
+func (t *Table) Count() int { return len(t.entries) }
+
+// Members lists the states of a set. Do not write to the result.
+func (t *Table) Members(set ID) []models.State {
+	e := &t.entries[set]
+	end := e.start + int(e.size)
+	return t.members[e.start:end:end]
+}
+
+// Intern finds the number of a sorted set, copying the set in if it is fresh.
+func (t *Table) Intern(states []models.State) (set ID, fresh bool) {
+	if 2*len(t.entries) >= len(t.slots) {
+		t.grow()
+	}
+	var mixed, signature uint64
+	for _, s := range states {
+		const golden = 0x9e3779b97f4a7c15
+		mixed = (mixed ^ mixed>>29 + uint64(s) + 1) * golden
+		signature |= 1 << (uint64(s) * golden >> 58)
+	}
+	hash, mask := uint32(mixed>>32), uint32(len(t.slots)-1)
+	slot := hash & mask
+	for ; t.slots[slot] != 0; slot = (slot + 1) & mask {
+		if set = t.slots[slot] - 1; t.entries[set].hash == hash && slices.Equal(t.Members(set), states) {
+			return set, false
+		}
+	}
+	t.entries = append(t.entries, entry{len(t.members), uint32(len(states)), hash, signature})
+	t.members = append(t.members, states...)
+	t.slots[slot] = ID(len(t.entries))
+	return ID(len(t.entries) - 1), true
+}
+
+func (t *Table) grow() {
+	t.slots = make([]ID, max(16, 2*len(t.slots)))
+	mask := uint32(len(t.slots) - 1)
+	for set, e := range t.entries {
+		slot := e.hash & mask
+		for t.slots[slot] != 0 {
+			slot = (slot + 1) & mask
+		}
+		t.slots[slot] = ID(set + 1)
+	}
+}
+
+// Within reports whether every state of one set is in another.
+func (t *Table) Within(small, large ID) bool {
+	a, b := &t.entries[small], &t.entries[large]
+	if a.size >= b.size || a.signature&^b.signature != 0 {
+		return small == large
+	}
+	rest := t.Members(large)
+	for _, s := range t.Members(small) {
+		at, found := slices.BinarySearch(rest, s)
+		if !found {
+			return false
+		}
+		rest = rest[at+1:]
+	}
+	return true
+}
