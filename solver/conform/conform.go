@@ -1,0 +1,137 @@
+// Package conform decides whether an implementation conforms to a specification,
+// synchronously or through queues. The answer is a shortest counterexample, a
+// proof, or an assurance up to a bound.
+package conform
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/internal/race"
+)
+
+// Verdict is the answer in one word.
+type Verdict string
+
+// The verdicts.
+const (
+	Holds        Verdict = "holds"          // for words of every length
+	HoldsToBound Verdict = "holds-to-bound" // for words of at most [Result.Bound] actions
+	Fails        Verdict = "fails"
+	Unknown      Verdict = "unknown" // the context ended first
+)
+
+// Proof names the reason why a relation holds without bound.
+type Proof string
+
+// Exhausted says that the search ran out of new states.
+const Exhausted Proof = "exhausted"
+
+// Options tune [Check].
+type Options struct {
+	solver.Settings
+	// MaxActions bounds the counterexample. Mind that 0 is a bound; see [solver.NoBound].
+	MaxActions solver.Bound
+	// BothWays also checks the specification against the implementation.
+	BothWays bool
+}
+
+// Result is the answer of [Check].
+type Result struct {
+	Verdict Verdict
+	// Counterexample is a shortest word that breaks the relation, if it fails.
+	Counterexample models.Word
+	// Run is a path that shows the counterexample, where the relation gives one.
+	Run models.Run
+	// Refusal is the set that is wrongly refused after the counterexample. It is
+	// nil if the word itself is the fault.
+	Refusal []models.Action
+	// Reversed says that the counterexample is one with the two models swapped.
+	Reversed bool
+	// Proof says why the relation holds. With [Options.BothWays], ReverseProof
+	// says why it holds with the models swapped.
+	Proof, ReverseProof Proof
+	// Bound is the length up to which no word breaks the relation, if the verdict
+	// is [HoldsToBound] or [Unknown]. It is [solver.NoBound] if nothing is settled.
+	Bound solver.Bound
+	// Longer, if positive, is the length of a counterexample that is known to lie
+	// beyond the given bound.
+	Longer int
+	Stats  solver.Stats
+}
+
+// Check decides whether impl conforms to spec. The alphabet is the union of theirs.
+func Check(ctx context.Context, impl, spec *models.LTS, relation Relation, options Options) (Result, error) {
+	if !slices.Contains(Relations(), relation) {
+		return Result{}, fmt.Errorf("unknown relation %q: choose from %v", relation, Relations())
+	}
+	if relation.Directed() {
+		if err := impl.CheckDirected(); err != nil {
+			return Result{}, fmt.Errorf("in the implementation, %w", err)
+		}
+		if err := spec.CheckDirected(); err != nil {
+			return Result{}, fmt.Errorf("in the specification, %w", err)
+		}
+	}
+	forward, err := oneWay(ctx, impl, spec, relation, options)
+	if err != nil || !options.BothWays || forward.Verdict == Fails && len(forward.Counterexample) == 0 {
+		return forward, err
+	}
+	if forward.Verdict == Fails {
+		// Only a shorter word could replace this one.
+		options.MaxActions, options.BoundedOnly = solver.Bound(len(forward.Counterexample)-1), true
+	}
+	reverse, err := oneWay(ctx, spec, impl, relation, options)
+	return join(forward, reverse), err
+}
+
+// oneWay hands the question to the procedure for its relation. One that is
+// stopped returns the context's cause, with Bound and Stats set.
+func oneWay(ctx context.Context, impl, spec *models.LTS, relation Relation, options Options) (result Result, err error) {
+	switch {
+	case relation == Ioco:
+		result, err = checkIoco(ctx, impl, spec, options)
+	default:
+		err = fmt.Errorf("relation %s has no procedure", relation)
+	}
+	if race.Stopped(ctx, err) {
+		return Result{Verdict: Unknown, Bound: result.Bound, Stats: result.Stats}, nil
+	}
+	return result, err
+}
+
+// join combines the two directions of an equivalence.
+func join(forward, reverse Result) Result {
+	var both Result
+	switch {
+	case reverse.Verdict == Fails:
+		both = reverse
+		both.Reversed = true
+	case forward.Verdict == Fails:
+		both = forward
+	case forward.Verdict == Holds && reverse.Verdict == Holds:
+		both = forward
+		both.ReverseProof = reverse.Proof
+	case forward.Verdict == Holds:
+		both = reverse
+	case reverse.Verdict == Holds:
+		both = forward
+	default:
+		both = forward
+		both.Bound = min(forward.Bound, reverse.Bound)
+		if reverse.Verdict == Unknown {
+			both.Verdict = Unknown
+		}
+		if both.Longer == 0 {
+			both.Longer = reverse.Longer
+		}
+	}
+	engine := both.Stats.Engine
+	both.Stats = forward.Stats
+	both.Stats.Add(reverse.Stats)
+	both.Stats.Engine = engine
+	return both
+}
