@@ -2,7 +2,6 @@ package subsets
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
@@ -42,24 +41,40 @@ type Outcome struct {
 	Nodes int
 }
 
-// errEscaped ends a search with antichains when a word is excused.
-var errEscaped = errors.New("an excused word left the right side")
-
-// Search explores the pairs breadth first. It skips a pair if the same state was
-// met before with a subset, keeping an antichain of sets for each state.
-// That is unsound once a word is excused, since the smaller set may excuse a word
-// that the larger one judges, so the search then starts again without them. If
-// the context ends, its cause is the error.
+// Search explores the pairs breadth first, and skips a pair if the same state was
+// met before with a subset. If the context ends, its cause is the error.
 func Search(ctx context.Context, q Query) (Outcome, error) {
-	s := newSearch(q)
-	s.minimal = make([][]ID, q.Left.StateCount())
-	outcome, err := s.run(ctx)
-	if errors.Is(err, errEscaped) {
-		wasted := outcome.Nodes
-		outcome, err = newSearch(q).run(ctx)
-		outcome.Nodes += wasted
-	}
+	_, outcome, err := First(ctx, q)
 	return outcome, err
+}
+
+// First finds a shortest counterexample to any of the queries, and says to which.
+// They deepen together, so a hard one never hides another's short counterexample.
+func First(ctx context.Context, queries ...Query) (which int, outcome Outcome, err error) {
+	searches := make([]*search, len(queries))
+	for i, q := range queries {
+		searches[i] = newSearch(q)
+	}
+	defer func() {
+		for _, s := range searches {
+			outcome.Nodes += s.discarded + len(s.pairs)
+		}
+	}()
+	for depth, open := 0, true; open; depth++ {
+		open, outcome.Exhausted = false, true
+		for i, s := range searches {
+			if found, err := s.deepen(ctx, depth); err != nil {
+				return i, Outcome{}, err
+			} else if found {
+				return i, s.found(), nil
+			}
+			if s.next < len(s.pairs) {
+				outcome.Exhausted = false
+				open = open || s.depth != int(s.MaxActions)
+			}
+		}
+	}
+	return 0, outcome, nil
 }
 
 // pair is a node of the search, with the step that first reached it.
@@ -72,9 +87,14 @@ type pair struct {
 
 type search struct {
 	Query
-	tau     models.Label
-	partner []models.Label // in Right, of each label of Left
+	tau       models.Label
+	partner   []models.Label // in Right, of each label of Left
+	twins     twins
+	discarded int // pairs from before a restart
+
 	pairs   []pair
+	depth   int                 // the length of the longest words so far; -1 before the empty word
+	next    int                 // the first pair that is not expanded
 	first   []ID                // for each state of Left, the first set met with it
 	others  map[uint64]struct{} // all later pairs
 	minimal [][]ID              // the antichain of each state, beyond first; nil turns antichains off
@@ -82,43 +102,64 @@ type search struct {
 }
 
 func newSearch(q Query) *search {
-	s := &search{Query: q, tau: labelOf(q.Left, models.Tau), first: make([]ID, q.Left.StateCount()), others: map[uint64]struct{}{}}
+	s := &search{Query: q, tau: labelOf(q.Left, models.Tau)}
 	for _, action := range q.Left.Actions() {
 		s.partner = append(s.partner, labelOf(q.Right.model, action))
 	}
+	s.restart()
+	s.minimal = make([][]ID, q.Left.StateCount())
 	return s
 }
 
-func (s *search) run(ctx context.Context) (Outcome, error) {
-	for _, state := range s.Left.Initial() {
-		if s.reach(pair{state, Start, -1, s.tau}) {
-			return s.found(), nil
-		}
-	}
-	for depth, next := 0, 0; next < len(s.pairs); depth++ {
-		if depth == int(s.MaxActions) {
-			return Outcome{Nodes: len(s.pairs)}, nil
-		}
-		for end := len(s.pairs); next < end; next++ {
-			if ctx.Err() != nil {
-				return Outcome{Nodes: len(s.pairs)}, context.Cause(ctx)
-			}
-			if next%4096 == 0 {
-				s.Settings.Report("pairs explored", next, 0)
-			}
-			if found, err := s.expand(next); err != nil {
-				return Outcome{Nodes: len(s.pairs)}, err
-			} else if found {
-				return s.found(), nil
-			}
-		}
-	}
-	return Outcome{Exhausted: true, Nodes: len(s.pairs)}, nil
+// restart begins again without antichains. They are unsound once a word is
+// excused, since a smaller set may excuse a word that the larger one judges.
+func (s *search) restart() {
+	s.discarded += len(s.pairs)
+	s.pairs, s.depth, s.next, s.minimal, s.pruned = s.pairs[:0], -1, 0, nil, false
+	s.first, s.others = make([]ID, s.Left.StateCount()), map[uint64]struct{}{}
 }
 
-// expand takes the visible steps of a pair. If one ends in a counterexample, that
-// is the last of the pairs.
-func (s *search) expand(index int) (found bool, err error) {
+// deepen reaches all pairs whose words have at most the given length. If it finds
+// a counterexample, that is the last of the pairs.
+func (s *search) deepen(ctx context.Context, depth int) (found bool, err error) {
+	if s.MaxActions >= 0 {
+		depth = min(depth, int(s.MaxActions))
+	}
+	for s.depth < depth && !found && err == nil {
+		if s.depth++; s.depth == 0 {
+			found = slices.ContainsFunc(s.Left.Initial(), func(state models.State) bool { return s.reach(pair{state, Start, -1, s.tau}) })
+		} else {
+			found, err = s.layer(ctx)
+		}
+	}
+	return found, err
+}
+
+func (s *search) layer(ctx context.Context) (found bool, err error) {
+	for end := len(s.pairs); s.next < end; s.next++ {
+		if ctx.Err() != nil {
+			return false, context.Cause(ctx)
+		}
+		if s.next%4096 == 0 {
+			s.Settings.Report("pairs explored", s.next, 0)
+		}
+		if s.hasTwin(ctx, s.pairs[s.next]) {
+			continue
+		}
+		found, escaped := s.expand(s.next)
+		if escaped {
+			s.restart()
+		}
+		if found || escaped {
+			return found, nil
+		}
+	}
+	return false, nil
+}
+
+// expand takes the visible steps of a pair, until one ends in a counterexample or
+// is excused after antichains were used.
+func (s *search) expand(index int) (found, escaped bool) {
 	from := s.pairs[index]
 	for _, t := range s.Left.From(from.state) {
 		if t.Label == s.tau {
@@ -128,18 +169,18 @@ func (s *search) expand(index int) (found bool, err error) {
 		switch {
 		case next.set != Empty:
 			if s.reach(next) {
-				return true, nil
+				return true, false
 			}
 		case s.Excused == nil || !s.Excused(s.Left.Action(t.Label)):
 			s.pairs = append(s.pairs, next)
-			return true, nil
+			return true, false
 		case s.pruned:
-			return false, errEscaped
+			return false, true
 		default:
 			s.minimal = nil // nothing was skipped, so there is nothing to redo
 		}
 	}
-	return false, nil
+	return false, false
 }
 
 // reach adds a pair and, at once, all that internal steps lead to, which keeps
@@ -207,5 +248,5 @@ func (s *search) found() Outcome {
 		word = append(word, s.Left.Action(p.label))
 	}
 	slices.Reverse(word)
-	return Outcome{Found: true, Word: word, State: last.state, Set: last.set, Nodes: len(s.pairs)}
+	return Outcome{Found: true, Word: word, State: last.state, Set: last.set}
 }

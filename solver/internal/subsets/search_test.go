@@ -151,3 +151,72 @@ func BenchmarkSubsets(b *testing.B) {
 		}
 	}
 }
+
+func TestAShortCounterexampleIsNotHiddenByAHardQuery(t *testing.T) {
+	excused := func(models.Action) bool { return true }
+	hard := Query{Left: testmodel.Parse("0 c 0, 0 a 0, 0 b 0"), Right: New(lookback(40)), Excused: excused, MaxActions: solver.NoBound}
+	easy := Query{Left: testmodel.Parse("0 a 1, 1 b 2"), Right: New(testmodel.Parse("0 a 0")), MaxActions: solver.NoBound}
+	if which, got, err := First(t.Context(), hard, easy); which != 1 || got.Word.String() != "a b" || err != nil {
+		t.Errorf("query %d: %+v, %v", which, got, err)
+	}
+}
+
+// bisimilar is the greatest fixed point of the definition.
+func bisimilar(left, right *models.LTS) map[[2]models.State]bool {
+	related := map[[2]models.State]bool{}
+	for p := range models.State(left.StateCount()) {
+		for q := range models.State(right.StateCount()) {
+			related[[2]models.State{p, q}] = true
+		}
+	}
+	match := func(t, u models.Transition) bool {
+		return left.Action(t.Label) == right.Action(u.Label) && related[[2]models.State{t.To, u.To}]
+	}
+	for size := -1; size != len(related); {
+		size = len(related)
+		for pq := range related {
+			ours, theirs := left.From(pq[0]), right.From(pq[1])
+			if slices.ContainsFunc(ours, func(t models.Transition) bool {
+				return !slices.ContainsFunc(theirs, func(u models.Transition) bool { return match(t, u) })
+			}) || slices.ContainsFunc(theirs, func(u models.Transition) bool {
+				return !slices.ContainsFunc(ours, func(t models.Transition) bool { return match(t, u) })
+			}) {
+				delete(related, pq)
+			}
+		}
+	}
+	return related
+}
+
+func TestTwinsAreTheBisimilarStates(t *testing.T) {
+	for seed := range 3000 {
+		r := testmodel.Rand(seed)
+		right := testmodel.LTS(r, testmodel.Shape{MaxStates: 12, Actions: []string{"a", "b", "tau"}[seed%2:], Cycles: true})
+		b := right.Edit()
+		b.Edge(strconv.Itoa(r.IntN(12)), []string{"b", "c", "d"}[r.IntN(3)], strconv.Itoa(r.IntN(12)))
+		left := b.Build()
+		got, want := findTwins(t.Context(), left, right, newSearch(Query{Left: left, Right: New(right)}).partner), bisimilar(left, right)
+		for p, ours := range got.left {
+			for q, theirs := range got.right {
+				if (ours == theirs) != want[[2]models.State{models.State(p), models.State(q)}] {
+					t.Fatalf("seed %d: states %d and %d\n%s\n%s", seed, p, q, testmodel.Dump(left), testmodel.Dump(right))
+				}
+			}
+		}
+		if got.left == nil {
+			t.Fatalf("seed %d: refinement gave up", seed)
+		}
+	}
+}
+
+func TestTwinsSettleLikeSystems(t *testing.T) {
+	r := testmodel.Rand(1)
+	var b models.Builder
+	for s := range 6000 {
+		b.Edge(strconv.Itoa(s/6), string(rune('a'+r.IntN(3))), strconv.Itoa(r.IntN(1000)))
+	}
+	m := b.Build()
+	if got, err := Search(t.Context(), Query{Left: m, Right: New(m), MaxActions: solver.NoBound}); !got.Exhausted || got.Nodes > 5000 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -28,7 +28,7 @@ type Edge struct {
 type Automaton struct {
 	model *models.LTS
 	tau   models.Label // noLabel if the model has none
-	sets  Table
+	sets  Table[models.State]
 	spans []span // each set's part of edges
 	edges []Edge
 

@@ -1,15 +1,11 @@
 package subsets
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/keyhole/keyhole/models"
-)
-
-// Table numbers sorted sets of states, from 0. It holds no pointers, so millions
+// Table numbers sorted sets, from 0. It holds no pointers, so millions
 // of sets cost the collector nothing. The zero value is ready to use.
-type Table struct {
-	members []models.State
+type Table[T ~int32 | ~int64] struct {
+	members []T
 	entries []entry
 	slots   []ID // open addressing; a set's number plus 1, or 0 if free
 }
@@ -21,22 +17,22 @@ type entry struct {
 }
 
 // Count is the number of sets.
-func (t *Table) Count() int { return len(t.entries) }
+func (t *Table[T]) Count() int { return len(t.entries) }
 
-// Members lists the states of a set. Do not write to the result.
-func (t *Table) Members(set ID) []models.State {
+// Members lists the members of a set. Do not write to the result.
+func (t *Table[T]) Members(set ID) []T {
 	e := &t.entries[set]
 	end := e.start + int(e.size)
 	return t.members[e.start:end:end]
 }
 
 // Intern finds the number of a sorted set, copying the set in if it is fresh.
-func (t *Table) Intern(states []models.State) (set ID, fresh bool) {
+func (t *Table[T]) Intern(members []T) (set ID, fresh bool) {
 	if 2*len(t.entries) >= len(t.slots) {
 		t.grow()
 	}
 	var mixed, signature uint64
-	for _, s := range states {
+	for _, s := range members {
 		const golden = 0x9e3779b97f4a7c15
 		mixed = (mixed ^ mixed>>29 + uint64(s) + 1) * golden
 		signature |= 1 << (uint64(s) * golden >> 58)
@@ -44,17 +40,17 @@ func (t *Table) Intern(states []models.State) (set ID, fresh bool) {
 	hash, mask := uint32(mixed>>32), uint32(len(t.slots)-1)
 	slot := hash & mask
 	for ; t.slots[slot] != 0; slot = (slot + 1) & mask {
-		if set = t.slots[slot] - 1; t.entries[set].hash == hash && slices.Equal(t.Members(set), states) {
+		if set = t.slots[slot] - 1; t.entries[set].hash == hash && slices.Equal(t.Members(set), members) {
 			return set, false
 		}
 	}
-	t.entries = append(t.entries, entry{len(t.members), uint32(len(states)), hash, signature})
-	t.members = append(t.members, states...)
+	t.entries = append(t.entries, entry{len(t.members), uint32(len(members)), hash, signature})
+	t.members = append(t.members, members...)
 	t.slots[slot] = ID(len(t.entries))
 	return ID(len(t.entries) - 1), true
 }
 
-func (t *Table) grow() {
+func (t *Table[T]) grow() {
 	t.slots = make([]ID, max(16, 2*len(t.slots)))
 	mask := uint32(len(t.slots) - 1)
 	for set, e := range t.entries {
@@ -66,8 +62,8 @@ func (t *Table) grow() {
 	}
 }
 
-// Within reports whether every state of one set is in another.
-func (t *Table) Within(small, large ID) bool {
+// Within reports whether every member of one set is in another.
+func (t *Table[T]) Within(small, large ID) bool {
 	a, b := &t.entries[small], &t.entries[large]
 	if a.size >= b.size || a.signature&^b.signature != 0 {
 		return small == large
