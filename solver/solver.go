@@ -42,6 +42,8 @@ type Settings struct {
 	Engine Engine
 	// Backend makes SAT solvers; nil means [sat.Gini].
 	Backend sat.Backend
+	// Optimiser finds least covers; nil leaves them to keyhole's own search.
+	Optimiser sat.Optimiser
 	// Jobs is the most threads to use; 0 means one for each processor.
 	Jobs int
 	// BoundedOnly tries no proof without bound.
