@@ -199,6 +199,9 @@ func (b *Builder) StateCount() int { return len(b.states) }
 // Label puts an action in the alphabet.
 func (b *Builder) Label(a Action) Label { return b.actions.add(a) }
 
+// Grow makes room for n more transitions.
+func (b *Builder) Grow(n int) { b.transitions = slices.Grow(b.transitions, n) }
+
 // Add adds a transition. A repeated one counts once.
 func (b *Builder) Add(from State, label Label, to State) {
 	b.transitions = append(b.transitions, Transition{from, label, to})

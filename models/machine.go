@@ -149,8 +149,8 @@ func (b *MachineBuilder) Output(name string) Symbol { return b.machine.outputs.a
 // MarkInitial makes s an initial state.
 func (b *MachineBuilder) MarkInitial(s State) { b.machine.initial = append(b.machine.initial, s) }
 
-// Add adds a transition. A repeated one counts once.
-func (b *MachineBuilder) Add(r Rule) { b.machine.rules = append(b.machine.rules, r) }
+// Add adds transitions. A repeated one counts once.
+func (b *MachineBuilder) Add(rules ...Rule) { b.machine.rules = append(b.machine.rules, rules...) }
 
 // Edge adds an untimed transition by its names.
 func (b *MachineBuilder) Edge(from, input, output, to string) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keyhole/keyhole/models/format"
 	"github.com/keyhole/keyhole/solver"
 )
 
@@ -27,6 +28,7 @@ type commonFlags struct {
 	incremental bool
 	dimacs      string
 	failOn      []string
+	reader      format.Options
 }
 
 func (f *commonFlags) register(root *cobra.Command) {
@@ -41,6 +43,7 @@ func (f *commonFlags) register(root *cobra.Command) {
 	flags.BoolVar(&f.incremental, "incremental", true, "keep one SAT solver across queries")
 	flags.StringVar(&f.dimacs, "dimacs", "", "write each SAT query to a CNF file in this `folder`")
 	flags.StringSliceVar(&f.failOn, "fail-on", nil, "exit with 1 on these `verdicts`, in place of the usual ones")
+	registerReaderFlags(root, &f.reader)
 }
 
 func (f *commonFlags) check() error {

@@ -1,0 +1,183 @@
+package format
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/keyhole/keyhole/models"
+)
+
+// maxUnmentioned is how many states may exist on a header's word alone.
+const maxUnmentioned = 1_000_000
+
+// autParser reads an Aldebaran file.
+type autParser struct {
+	*reader
+	*draft
+	byLabel map[string]models.Label
+	// byNumber holds, for a state that is named by a small number, its index plus one.
+	byNumber   []models.State
+	smallBelow int64
+	named      bool // some state is not named by a small number
+
+	claimedStates, claimedTransitions int64
+}
+
+func (r *reader) parseAut(text string) ([]*draft, error) {
+	p := autParser{reader: r, draft: &draft{}, byLabel: map[string]models.Label{}, smallBelow: int64(len(text)) + maxUnmentioned}
+	count := 0
+	for line, row := range rows(text, "") {
+		var err error
+		switch {
+		case row[0] == '#':
+		case p.line == 0:
+			err = p.header(line, row)
+			p.transitions = make([]models.Transition, 0, min(p.claimedTransitions, int64(len(text)/len("(0,a,0)\n"))))
+		default:
+			count++
+			err = p.transition(line, row)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.checkCount(p.line, "transitions", p.claimedTransitions, count)
+	p.settleStates()
+	p.applySuffixMarks()
+	return []*draft{p.draft}, nil
+}
+
+// triple splits "(a, b, c)" at its first and last comma.
+func triple(row string) (a, b, c string, ok bool) {
+	row = strings.TrimRight(row, ", \t")
+	first, last := strings.IndexByte(row, ','), strings.LastIndexByte(row, ',')
+	if first == last || row[0] != '(' || row[len(row)-1] != ')' {
+		return "", "", "", false
+	}
+	a, c = unquoted(row[1:first]), unquoted(row[last+1:len(row)-1])
+	return a, unquoted(row[first+1 : last]), c, a != "" && c != ""
+}
+
+func unquoted(field string) string {
+	field = strings.TrimSpace(field)
+	if last := len(field) - 1; last > 0 && field[0] == '"' && field[last] == '"' {
+		return strings.TrimSpace(field[1:last])
+	}
+	return field
+}
+
+func (p *autParser) header(line int, row string) error {
+	p.line = line
+	initial, transitions, states, ok := triple(strings.TrimSpace(row[min(len("des"), len(row)):]))
+	var hasStates, hasTransitions bool
+	p.claimedStates, hasStates = natural(states)
+	p.claimedTransitions, hasTransitions = natural(transitions)
+	if !ok || !hasStates || !hasTransitions {
+		return p.errorf(line, "the header must be des (initial state, transitions, states), not %s", excerpt(row))
+	}
+	if err := p.checkSize(line, p.claimedStates, p.claimedTransitions); err != nil {
+		return err
+	}
+	s, err := p.state(line, initial)
+	p.initial = []models.State{s}
+	return err
+}
+
+func (p *autParser) transition(line int, row string) (err error) {
+	from, text, to, ok := triple(row)
+	if !ok {
+		return p.errorf(line, "a transition must be (from, label, to), not %s", excerpt(row))
+	}
+	var t models.Transition
+	if t.Label, ok = p.byLabel[text]; !ok {
+		if strings.HasPrefix(text, `"`) && strings.Count(text, `"`) == 1 {
+			return p.errorf(line, "the quote in the label %s is not closed", excerpt(text))
+		}
+		if t.Label, err = p.newLabel(p.draft, line, autAction(text)); err != nil {
+			return err
+		}
+		p.byLabel[text] = t.Label
+	}
+	if t.From, err = p.state(line, from); err != nil {
+		return err
+	}
+	if t.To, err = p.state(line, to); err != nil {
+		return err
+	}
+	return p.addTransition(p.draft, line, t)
+}
+
+func autAction(text string) models.Action {
+	if text == "i" {
+		return models.Tau
+	}
+	return markedAction(text)
+}
+
+// state finds a numbered state by its number, which is far faster than by its name.
+func (p *autParser) state(line int, name string) (models.State, error) {
+	n, numbered := natural(name)
+	if !numbered || n >= p.smallBelow {
+		if fields := strings.Fields(name); len(fields) > 2 && strings.Contains(fields[1], "/") {
+			return 0, p.errorf(line, "probabilistic .aut files are not supported, and %s is a distribution", excerpt(name))
+		}
+		p.named = true
+		return p.draft.state(name), nil
+	}
+	if missing := int(n) + 1 - len(p.byNumber); missing > 0 {
+		p.byNumber = append(p.byNumber, make([]models.State, missing)...)
+	}
+	if p.byNumber[n] == 0 {
+		p.states.list = append(p.states.list, strconv.FormatInt(n, 10))
+		p.byNumber[n] = models.State(len(p.states.list))
+	}
+	return p.byNumber[n] - 1, nil
+}
+
+// settleStates puts numbered states in their order, with those that only the header counts.
+func (p *autParser) settleStates() {
+	found := len(p.states.list)
+	unmentioned := p.claimedStates - int64(found)
+	keep := !p.named && unmentioned > 0 && unmentioned <= maxUnmentioned && int64(len(p.byNumber)) <= p.claimedStates
+	if keep {
+		p.warnf(p.line, "the header says %d states, but the file mentions %d: the rest have no transitions", p.claimedStates, found)
+		p.byNumber = append(p.byNumber, make([]models.State, int(p.claimedStates)-len(p.byNumber))...)
+	} else {
+		p.checkCount(p.line, "states", p.claimedStates, found)
+	}
+	if p.named {
+		return
+	}
+	ordered, place := make([]string, 0, found), make([]models.State, found)
+	for n, s := range p.byNumber {
+		if s > 0 {
+			place[s-1], ordered = models.State(len(ordered)), append(ordered, p.states.list[s-1])
+		} else if keep {
+			ordered = append(ordered, strconv.Itoa(n))
+		}
+	}
+	p.states.list, p.initial[0] = ordered, place[p.initial[0]]
+	for i, t := range p.transitions {
+		p.transitions[i].From, p.transitions[i].To = place[t.From], place[t.To]
+	}
+}
+
+// applySuffixMarks reads a_i and x_o as marks, unless the file has labels with no mark at all.
+func (p *autParser) applySuffixMarks() {
+	bare := func(l label) bool {
+		action, _ := p.direct(l) // a label that matches both patterns is reported later
+		return action.Kind == models.Plain && !hasSuffixMark(action)
+	}
+	if slices.ContainsFunc(p.labels, bare) {
+		return
+	}
+	for i, l := range p.labels {
+		if l.action.Kind == models.Plain && hasSuffixMark(l.action) {
+			name := l.action.Name[:len(l.action.Name)-2]
+			if p.labels[i].action = models.Out(name); strings.HasSuffix(l.action.Name, "_i") {
+				p.labels[i].action = models.In(name)
+			}
+		}
+	}
+}
