@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver/trace"
+)
+
+func init() { commands = append(commands, traceCommand) }
+
+type traceAnswer struct {
+	envelope
+	At             int         `json:"at"`
+	Line           int         `json:"line,omitempty"` // of the deciding action, in a log
+	ExceptionTrace bool        `json:"exception_trace"`
+	Expected       models.Word `json:"expected"`
+	Observed       models.Word `json:"observed"`
+	Run            models.Run  `json:"run"`
+}
+
+func traceCommand(s *session) *cobra.Command {
+	var log string
+	cmd := &cobra.Command{
+		Use: "trace SPEC 'WORD' | --log FILE", GroupID: groupQueues,
+		Short: "Judge a word or a log that was observed through queues",
+		Long: `Judge what a tester saw of a system behind FIFO queues. A word has ?inputs, !outputs
+and delta for silence. The first prefix that may have fed the system an unspecified
+input (exception), or that the specification cannot show (forbidden), decides.`,
+		Example: "  keyhole trace examples/upload.dot '?open !ready ?data'\n  keyhole trace examples/upload.dot --log examples/upload.log",
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if (len(args) == 2) == (log != "") {
+				return errors.New("give either one word in quotes, such as '?a !x', or --log FILE")
+			}
+			spec, err := s.loadIOTS(args[0])
+			if err != nil {
+				return err
+			}
+			settings, err := s.settings()
+			if err != nil {
+				return err
+			}
+			if log != "" {
+				return s.traceLog(spec, log, trace.Options{Settings: settings})
+			}
+			word, err := models.ParseWord(args[1])
+			if err != nil {
+				return fmt.Errorf("the word: %w", err)
+			}
+			result, err := trace.Word(s.ctx, spec, word, trace.Options{Settings: settings})
+			if err != nil {
+				return err
+			}
+			return s.answerTrace(result, 0)
+		},
+	}
+	cmd.Flags().StringVar(&log, "log", "", "judge this `file`, which has one action a line")
+	return cmd
+}
+
+// answerTrace prints a judgement; line is that of the deciding action, or 0 for a word.
+func (s *session) answerTrace(result trace.Result, line int) error {
+	if result.Verdict == trace.Unknown {
+		body := verdictOf(result.Verdict, result.Stats)
+		return s.answer(&body, func(p *printer) { p.line("Unknown: %s.", s.stopReason()) })
+	}
+	body := traceAnswer{verdictOf(result.Verdict, result.Stats), result.At, line, result.ExceptionTrace, result.Expected, result.Observed, result.Run}
+	return s.answer(&body, func(p *printer) { p.judgement(result, line) })
+}
+
+func (p *printer) judgement(result trace.Result, line int) {
+	place := fmt.Sprintf("action %d", result.At)
+	if line > 0 {
+		place = fmt.Sprintf("line %d", line)
+	}
+	evidence := witness{Observed: result.Observed, Run: result.Run}
+	switch result.Verdict {
+	case trace.Forbidden:
+		p.line("Forbidden at %s: %v was seen, where the specification allows %s.", place, result.Observed[len(result.Observed)-1:], alternatives(result.Expected))
+		p.witness(evidence)
+	case trace.Exception:
+		last := result.Run[len(result.Run)-1]
+		p.line("Exception at %s: the system may read %v in state %s, which does not specify it.", place, models.Word{last.Action}, models.Quote(last.From))
+		p.witness(evidence)
+		p.line("Nothing after that can be judged. 'keyhole cover' finds the inputs that are safe to send.")
+	default:
+		p.line("Allowed: the specification can show these %s, and no input is unsafe.", count(result.At, "action"))
+		p.witness(evidence)
+		p.line("Next the tester may see %s.", alternatives(result.Expected))
+	}
+}
+
+func alternatives(actions models.Word) string {
+	switch len(actions) {
+	case 0:
+		return "nothing, not even silence"
+	case 1:
+		return "only " + actions.String()
+	}
+	return "one of " + actions.String()
+}
