@@ -1,13 +1,9 @@
-// Package graph runs gonum's graph routines over a model's own arrays.
+// Package graph finds components, cycles and reachable states in a model's own
+// arrays, in linear time and without recursion.
 package graph
 
 import (
 	"slices"
-
-	gonum "gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/iterator"
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
 
 	"github.com/keyhole/keyhole/models"
 )
@@ -31,82 +27,13 @@ func Of(m *models.LTS, kinds ...models.Kind) Directed {
 	}}
 }
 
-// Components are the strongly connected components of a graph, numbered in
-// topological order: an edge never leads to a lower number.
-type Components struct {
-	Of      []int32          // each state's component
-	Members [][]models.State // each component's states, in rising order
-	Cyclic  []bool           // whether the component has an edge inside it
-}
-
-// Components finds the strongly connected components in linear time.
-func (g Directed) Components() Components {
-	// gonum's Tarjan is recursive and keeps maps. States that no cycle leads to
-	// need none of that, so they are peeled off first.
-	entering := make([]int32, g.Size)
-	count := func(t models.State) { entering[t]++ }
-	for s := range models.State(g.Size) {
-		g.Successors(s, count)
-	}
-	peeled := make([]models.State, 0, g.Size)
-	for s := range models.State(g.Size) {
-		if entering[s] == 0 {
-			peeled = append(peeled, s)
+// OfMachine is the graph of the transitions of m.
+func OfMachine(m *models.Machine) Directed {
+	return Directed{m.StateCount(), func(s models.State, visit func(models.State)) {
+		for _, r := range m.From(s) {
+			visit(r.To)
 		}
-	}
-	release := func(t models.State) {
-		if entering[t]--; entering[t] == 0 {
-			peeled = append(peeled, t)
-		}
-	}
-	c := Components{Of: make([]int32, g.Size)}
-	for i := 0; i < len(peeled); i++ {
-		g.Successors(peeled[i], release)
-		c.add(peeled[i:i+1:i+1], false)
-	}
-	for _, nodes := range slices.Backward(topo.TarjanSCC(remainder{edges: g, entering: entering})) {
-		members := make([]models.State, len(nodes))
-		for i, node := range nodes {
-			members[i] = models.State(node.ID())
-		}
-		slices.Sort(members)
-		cyclic := len(members) > 1
-		g.Successors(members[0], func(t models.State) { cyclic = cyclic || t == members[0] })
-		c.add(members, cyclic)
-	}
-	return c
-}
-
-func (c *Components) add(members []models.State, cyclic bool) {
-	for _, s := range members {
-		c.Of[s] = int32(len(c.Members))
-	}
-	c.Members = append(c.Members, members)
-	c.Cyclic = append(c.Cyclic, cyclic)
-}
-
-// remainder shows gonum the states that were not peeled off. TarjanSCC calls
-// only Nodes and From.
-type remainder struct {
-	gonum.Directed
-	edges    Directed
-	entering []int32
-}
-
-func (r remainder) Nodes() gonum.Nodes {
-	var nodes []gonum.Node
-	for s, count := range r.entering {
-		if count > 0 {
-			nodes = append(nodes, simple.Node(s))
-		}
-	}
-	return iterator.NewOrderedNodes(nodes)
-}
-
-func (r remainder) From(id int64) gonum.Nodes {
-	var nodes []gonum.Node
-	r.edges.Successors(models.State(id), func(t models.State) { nodes = append(nodes, simple.Node(t)) })
-	return iterator.NewOrderedNodes(nodes)
+	}}
 }
 
 // Reachable marks the states that some path from the sources reaches.
@@ -156,6 +83,17 @@ func (g Directed) Reverse() Directed {
 	}}
 }
 
+// Deadlocks lists the reachable states of m that no transition leaves.
+func Deadlocks(m *models.LTS) []models.State {
+	var states []models.State
+	for s, reachable := range Of(m).Reachable(m.Initial()) {
+		if reachable && len(m.From(models.State(s))) == 0 {
+			states = append(states, models.State(s))
+		}
+	}
+	return states
+}
+
 // Cycle finds a reachable cycle of m that has only actions of the given kinds,
 // or returns nil.
 func Cycle(m *models.LTS, kinds ...models.Kind) models.Run {
@@ -174,6 +112,9 @@ func Cycle(m *models.LTS, kinds ...models.Kind) models.Run {
 func shortestCycle(m *models.LTS, start models.State, kinds []models.Kind) models.Run {
 	arrival := map[models.State]models.Transition{}
 	for queue := []models.State{start}; len(queue) > 0; queue = queue[1:] {
+		if _, closed := arrival[start]; closed {
+			break
+		}
 		for _, t := range m.From(queue[0]) {
 			if _, seen := arrival[t.To]; !seen && (len(kinds) == 0 || slices.Contains(kinds, m.Kind(t.Label))) {
 				arrival[t.To] = t
