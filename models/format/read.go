@@ -93,6 +93,12 @@ func (r *reader) parse(text string) ([]*draft, error) {
 		return r.parseAut(text)
 	case ".outputs":
 		return r.parseAutomata(text)
+	case ".i", ".o", ".p", ".s", ".r", ".ilb", ".ob", ".model", ".start_kiss":
+		return r.parseKISS(text)
+	case "f", "s", "i", "o", "n0", "p":
+		return r.parseTomsk(text)
+	case "1", "2", "3", "4":
+		return r.parseFSMlib(text)
 	case "scm", "automaton":
 		return nil, r.errorf(line, "the scm format is not supported: write the machines in the k-MC format (.outputs, .state graph)")
 	}
@@ -169,12 +175,20 @@ func some(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// only applies view to the model of a file that has just one.
-func only[M any](f *File, view func(*Model) (*M, error)) (*M, error) {
+// Model returns the file's only model, or an error if it has several.
+func (f *File) Model() (*Model, error) {
 	if n := len(f.Models); n != 1 {
 		return nil, f.source.errorf(0, "the file has %d machines: choose one, from %s#0 to %[2]s#%d", n, string(f.source), n-1)
 	}
-	return view(f.Models[0])
+	return f.Models[0], nil
+}
+
+func only[M any](f *File, view func(*Model) (*M, error)) (*M, error) {
+	model, err := f.Model()
+	if err != nil {
+		return nil, err
+	}
+	return view(model)
 }
 
 // IOTS is [Model.IOTS] of the file's only model.
