@@ -23,7 +23,7 @@ var (
 	otherVerdicts = []string{
 		"complete", "partial", "allowed", "exception", "minimal", "holds", "holds-to-bound", "empty", "empty-to-bound",
 		"composed", "ran", "equivalent", "equivalent-to-bound", "complete-to-bound", "generated", "good", "degraded",
-		"pass", verdictUnknown,
+		"pass", "inconclusive", verdictUnknown,
 	}
 )
 
