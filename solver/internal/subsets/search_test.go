@@ -13,29 +13,8 @@ import (
 	"github.com/keyhole/keyhole/solver"
 )
 
-// after is the set of states that a word reaches, straight from the definition.
 func after(m *models.LTS, word models.Word) []models.State {
-	states := slices.Clone(m.Initial())
-	for i := 0; ; i++ {
-		for j := 0; j < len(states); j++ {
-			for _, t := range m.From(states[j]) {
-				if m.Action(t.Label) == models.Tau && !slices.Contains(states, t.To) {
-					states = append(states, t.To)
-				}
-			}
-		}
-		slices.Sort(states)
-		if states = slices.Compact(states); i == len(word) {
-			return states
-		}
-		var next []models.State
-		for _, t := range m.Transitions() {
-			if m.Action(t.Label) == word[i] && slices.Contains(states, t.From) {
-				next = append(next, t.To)
-			}
-		}
-		states = next
-	}
+	return testmodel.Successors(m, m.Initial(), word...)
 }
 
 // shortest tries words in order of length, one for each pair of sets, and gives -1 if none is bad.
