@@ -49,6 +49,10 @@ type Result struct {
 	// Refusal is the set that is wrongly refused after the counterexample. It is
 	// nil if the word itself is the fault.
 	Refusal []models.Action
+	// Witness is a shortest word that breaks conf, if a [Degradation] or a
+	// [Distortion] holds; Run and Refusal then go with it. These two fail with no
+	// counterexample if nothing breaks conf.
+	Witness models.Word
 	// Reversed says that the counterexample is one with the two models swapped.
 	Reversed bool
 	// Proof says why the relation holds. With [Options.BothWays], ReverseProof
@@ -94,6 +98,8 @@ func oneWay(ctx context.Context, impl, spec *models.LTS, relation Relation, opti
 	switch {
 	case relation == Ioco:
 		result, err = checkIoco(ctx, impl, spec, options)
+	case !relation.Directed():
+		result, err = checkRefusals(ctx, impl, spec, relation, options)
 	default:
 		err = fmt.Errorf("relation %s has no procedure", relation)
 	}
@@ -109,7 +115,7 @@ func join(forward, reverse Result) Result {
 	switch {
 	case reverse.Verdict == Fails:
 		both = reverse
-		both.Reversed = true
+		both.Reversed = !reverse.Reversed
 	case forward.Verdict == Fails:
 		both = forward
 	case forward.Verdict == Holds && reverse.Verdict == Holds:
