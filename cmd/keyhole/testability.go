@@ -1,0 +1,246 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/format"
+	"github.com/keyhole/keyhole/solver/testability"
+)
+
+func init() { commands = append(commands, testabilityCommand) }
+
+type testabilityFlags struct {
+	env           environmentFlags
+	all           bool
+	output, after string
+	refuse        []string
+}
+
+type testabilityAnswer struct {
+	envelope
+	Gates          []models.Action    `json:"gates"`
+	StateCount     int                `json:"state_count"`
+	LimitCount     int                `json:"limit_count"`
+	BlindSpotCount int                `json:"blind_spot_count"`
+	States         []testabilityState `json:"states"`
+	Fault          *plantedRefusal    `json:"fault,omitempty"`
+
+	spec   *models.LTS
+	result testability.Result
+	flags  testabilityFlags
+}
+
+type testabilityState struct {
+	Name       string            `json:"name"`
+	Members    []string          `json:"members"`
+	Trace      models.Word       `json:"trace"`
+	Reached    bool              `json:"reached"`
+	Offers     []models.Action   `json:"offers"`
+	Refusals   [][]models.Action `json:"refusals"`
+	Limits     [][]models.Action `json:"limits"`
+	BlindSpots [][]models.Action `json:"blind_spots"`
+}
+
+// plantedRefusal is the fault of the implementation that -o writes.
+type plantedRefusal struct {
+	Trace    models.Word     `json:"trace"`
+	Refusal  []models.Action `json:"refusal"`
+	Detected bool            `json:"detected"`
+}
+
+func testabilityCommand(s *session) *cobra.Command {
+	var f testabilityFlags
+	cmd := &cobra.Command{
+		Use: "testability SPEC --env MODEL", GroupID: groupQueues, Args: cobra.ExactArgs(1),
+		Short: "Find the deadlock faults that an environment will hide",
+		Long: `For each state of a specification, find its blind spots, the largest sets of actions
+that an implementation could wrongly refuse unseen by any test through the environment,
+and its limits, the smallest refusals that such a test does detect.
+
+With -o, write an implementation that has one such fault, for "keyhole conform" to judge.`,
+		Example: `  keyhole testability examples/testability/transport.dot --env examples/testability/session.dot
+  keyhole testability examples/testability/transport.dot --env examples/testability/session.dot \
+      --after '?connect !accept' --refuse '?release' -o faulty.dot`,
+		RunE: func(_ *cobra.Command, args []string) error { return s.testability(args[0], f) },
+	}
+	f.env.register(cmd)
+	cmd.Flags().BoolVar(&f.all, "all", false, "print every state and every set")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write a faulty implementation to this `file` (default fault: the first blind spot)")
+	cmd.Flags().StringVar(&f.after, "after", "", "put the fault in the state that this `word` leads to")
+	listFlag(cmd, &f.refuse, "refuse", "the fault is to refuse these `actions`, such as a,b")
+	return cmd
+}
+
+func (s *session) testability(operand string, f testabilityFlags) error {
+	if f.output == "" && (f.after != "" || f.refuse != nil) {
+		return errors.New("--after and --refuse describe a faulty implementation: say where to write it with -o")
+	}
+	settings, err := s.settings()
+	if err != nil {
+		return err
+	}
+	spec, err := s.loadLTS(operand)
+	if err != nil {
+		return err
+	}
+	env, err := s.loadEnvironment(f.env, spec)
+	if err != nil {
+		return err
+	}
+	result, err := testability.Analyse(s.ctx, spec, env, testability.Options{Settings: settings})
+	if err != nil {
+		return err
+	}
+	answer := &testabilityAnswer{envelope: verdictOf(result.Verdict, result.Stats), Gates: env.Gates, spec: spec, result: result, flags: f}
+	answer.tally(s.flags.json)
+	if result.Verdict != testability.Unknown {
+		_ = s.warnOfExcess(env, spec) // a limit that comes now costs only the warning
+		if f.output != "" {
+			if answer.Fault, err = s.plantRefusal(result, f); err != nil {
+				return err
+			}
+		}
+	}
+	return s.answer(answer, func(p *printer) { answer.print(p, s.stopReason()) })
+}
+
+// tally lists the states only for JSON, since their traces can be long.
+func (a *testabilityAnswer) tally(list bool) {
+	g := a.result.Graph
+	if a.States = []testabilityState{}; g != nil {
+		a.StateCount = g.StateCount()
+	}
+	for i, state := range a.result.States {
+		a.LimitCount += len(state.Limits)
+		a.BlindSpotCount += len(state.BlindSpots)
+		if s := models.State(i); list {
+			a.States = append(a.States, testabilityState{
+				g.StateName(s), originNames(a.spec, g, s), g.Trace(s), state.Reached, g.Offered(s), g.Refusals(s), state.Limits, state.BlindSpots,
+			})
+		}
+	}
+}
+
+func hasBlindSpot(s testability.State) bool { return len(s.BlindSpots) > 0 }
+
+// plantRefusal writes the faulty implementation that the flags describe.
+func (s *session) plantRefusal(result testability.Result, f testabilityFlags) (*plantedRefusal, error) {
+	g := result.Graph
+	if f.after == "" && f.refuse == nil && result.Verdict == testability.Good {
+		s.warn("%s is not written, since there is no blind spot: name a fault with --after and --refuse", f.output)
+		return nil, nil
+	}
+	state, refused, err := chooseRefusal(result, f)
+	if err != nil {
+		return nil, err
+	}
+	detected := slices.ContainsFunc(result.States[state].Limits, func(limit []models.Action) bool {
+		return !slices.ContainsFunc(limit, func(a models.Action) bool { return !slices.Contains(refused, a) })
+	})
+	return &plantedRefusal{g.Trace(state), refused, detected}, s.saveLTS(f.output, g.Degrade(state, refused).System())
+}
+
+func chooseRefusal(result testability.Result, f testabilityFlags) (models.State, []models.Action, error) {
+	g := result.Graph
+	word, err := models.ParseWord(f.after)
+	if err != nil {
+		return 0, nil, fmt.Errorf("--after: %w", err)
+	}
+	state, length := g.After(word)
+	if length < len(word) {
+		return 0, nil, fmt.Errorf("--after: action %d, %v, is not possible: the specification offers %s", length+1, word[length], format.ActionSet(g.Offered(state)))
+	}
+	if f.refuse == nil {
+		if f.after == "" {
+			state = models.State(slices.IndexFunc(result.States, hasBlindSpot))
+		} else if !hasBlindSpot(result.States[state]) {
+			return 0, nil, errors.New("--after: that state has no blind spot: name a fault with --refuse")
+		}
+		return state, result.States[state].BlindSpots[0], nil
+	}
+	refused, err := findActions(g.Offered(state), f.refuse)
+	if err != nil {
+		return 0, nil, fmt.Errorf("--refuse: %s the specification offers %s, and %w", afterWord(word), format.ActionSet(g.Offered(state)), err)
+	}
+	if g.Refuses(state, refused) {
+		return 0, nil, fmt.Errorf("--refuse: %s the specification itself may refuse %s, so that is no fault", afterWord(word), format.ActionSet(refused))
+	}
+	return state, refused, nil
+}
+
+// afterWord places something in time, within a sentence.
+func afterWord(word models.Word) string {
+	if len(word) == 0 {
+		return "at the start"
+	}
+	return "after " + abridged(word)
+}
+
+// The text shows this many states, and this many sets of each kind for each, unless --all is given.
+const shownStates, shownSets = 10, 8
+
+func (a *testabilityAnswer) print(p *printer, stopReason string) {
+	degraded := 0
+	for _, state := range a.result.States {
+		if hasBlindSpot(state) {
+			degraded++
+		}
+	}
+	switch a.result.Verdict {
+	case testability.Good:
+		p.line("Good: tests through the environment detect every wrong refusal, in %s.", count(a.StateCount, "state"))
+	case testability.Degraded:
+		p.line("Degraded: %s, in %d of %s.", count(a.BlindSpotCount, "blind spot"), degraded, count(a.StateCount, "state"))
+	default:
+		p.line("Unknown: %s, with %s settled and %s found.", stopReason, count(len(a.result.States), "state"), count(a.BlindSpotCount, "blind spot"))
+	}
+	p.line("Hidden gates: %s", abridged(a.Gates))
+	shown := 0
+	for s, state := range a.result.States {
+		if a.flags.all || hasBlindSpot(state) && shown < shownStates {
+			shown++
+			a.printState(p, models.State(s))
+		}
+	}
+	if shown < degraded {
+		p.line("\n--all shows the other %s with blind spots.", count(degraded-shown, "state"))
+	}
+	switch {
+	case a.Fault != nil:
+		p.line("\nWrote %s, an implementation that may refuse %s %s.", a.flags.output, format.ActionSet(a.Fault.Refusal), afterWord(a.Fault.Trace))
+		p.line(`"keyhole conform --relation conf" rejects it alone, and %s it with --env.`, map[bool]string{true: "also rejects", false: "accepts"}[a.Fault.Detected])
+	case degraded > 0:
+		p.line("\nTo get an implementation with such a fault, add -o faulty.dot; --after and --refuse choose the fault.")
+	}
+}
+
+func (a *testabilityAnswer) printState(p *printer, s models.State) {
+	g, state, most := a.result.Graph, a.result.States[s], shownSets
+	names := originNames(a.spec, g, s)
+	if a.flags.all {
+		most = 0
+	} else if len(names) > most {
+		names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	when := afterWord(g.Trace(s))
+	p.line("\nA%s (in %s) the specification offers %s.", when[1:], strings.Join(names, " or "), format.ActionSet(g.Offered(s)))
+	if refusals := g.Refusals(s); len(refusals[0]) > 0 {
+		p.line("  It may itself refuse %s.", actionSets(refusals, most, " or "))
+	}
+	if !state.Reached {
+		p.line("  The environment never lets it come here.")
+	}
+	if hasBlindSpot(state) {
+		p.line("  An implementation could refuse %s,", actionSets(state.BlindSpots, most, " or "))
+		p.line("  and no test through the environment would notice.")
+	}
+	if len(state.Limits) > 0 {
+		p.line("  A test does notice if it refuses %s.", actionSets(state.Limits, most, " or "))
+	}
+}
