@@ -27,8 +27,26 @@ const (
 // Proof names the reason why a relation holds without bound.
 type Proof string
 
-// Exhausted says that the search ran out of new states.
-const Exhausted Proof = "exhausted"
+// The proofs.
+const (
+	// Exhausted says that the search ran out of new states.
+	Exhausted Proof = "exhausted"
+	// TraceInclusion says that the completed models conform with no delay at all.
+	TraceInclusion Proof = "trace-inclusion"
+	// Alternating says the same of two models in which inputs and outputs take
+	// turns, where it is also necessary (Hierons' Proposition 4.4).
+	Alternating Proof = "alternating"
+	// Regular says that no cycle of the specification mixes inputs and outputs, so
+	// that a finite automaton has all its observations (Hierons' Proposition 4.3).
+	Regular Proof = "regular"
+	// BoundedDelay says that the specification explains every word with only a few
+	// blocks of outputs under way at once.
+	BoundedDelay Proof = "bounded-delay"
+)
+
+// DefaultMaxActions is the least length up to which a relation through queues is
+// checked, if no bound is given.
+const DefaultMaxActions = 12
 
 // Options tune [Check].
 type Options struct {
@@ -96,6 +114,8 @@ func Check(ctx context.Context, impl, spec *models.LTS, relation Relation, optio
 // stopped returns the context's cause, with Bound and Stats set.
 func oneWay(ctx context.Context, impl, spec *models.LTS, relation Relation, options Options) (result Result, err error) {
 	switch {
+	case relation.Delayed():
+		result, err = checkDelayed(ctx, impl, spec, relation, options)
 	case relation == Ioco:
 		result, err = checkIoco(ctx, impl, spec, options)
 	case !relation.Directed():

@@ -7,6 +7,7 @@ import (
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/internal/delayed"
 	"github.com/keyhole/keyhole/solver/internal/subsets"
 )
 
@@ -46,7 +47,7 @@ func suspended(m *models.LTS, inputs []models.Action) *models.LTS {
 		labels = append(labels, b.Label(a))
 	}
 	for s := range models.State(m.StateCount()) {
-		if stable(m, s) {
+		if delayed.Stable(m, s) {
 			b.Add(s, delta, s)
 		}
 		for _, l := range labels {
@@ -56,10 +57,6 @@ func suspended(m *models.LTS, inputs []models.Action) *models.LTS {
 		}
 	}
 	return b.Build()
-}
-
-func stable(m *models.LTS, s models.State) bool {
-	return !m.Offers(s, models.Output) && !m.Offers(s, models.Internal)
 }
 
 func replayIoco(impl, spec *models.LTS, word models.Word) error {
@@ -92,7 +89,7 @@ func followSuspension(m *models.LTS, word models.Word, receptive bool) int {
 					next = append(next, t.To)
 				}
 			}
-			if a == models.Delta && stable(m, s) || receptive && a.Kind == models.Input && len(next) == before {
+			if a == models.Delta && delayed.Stable(m, s) || receptive && a.Kind == models.Input && len(next) == before {
 				next = append(next, s)
 			}
 		}

@@ -2,16 +2,12 @@ package delayed
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/graph"
 	"github.com/keyhole/keyhole/solver/internal/subsets"
 )
-
-// Unlimited is a limit that is never reached.
-const Unlimited = math.MaxInt
 
 // Unmixed reports whether no reachable strongly connected component has both an
 // input and an output inside it. Tr(m) is then regular (Hierons' Proposition 4.3).
@@ -40,7 +36,7 @@ func Unmixed(m *models.LTS) bool {
 // A state is an input cursor and a queue of pairs (start, end). The input cursor
 // skips a block of outputs by guessing where it ends, and queues that pair. Outputs
 // then move the start of the first pair to its end.
-func Reordered(ctx context.Context, m *models.LTS, maxBlocks, maxWork int) (*models.LTS, error) {
+func Reordered(ctx context.Context, m *models.LTS, maxBlocks int, maxWork Work) (*models.LTS, error) {
 	r := &reorderer{model: m, maxBlocks: maxBlocks, built: Alphabet(m.Actions()).builder(), beyond: map[models.State][]models.State{}}
 	for _, s := range m.Initial() {
 		r.built.MarkInitial(r.state([]models.State{s}))
@@ -57,6 +53,9 @@ func Reordered(ctx context.Context, m *models.LTS, maxBlocks, maxWork int) (*mod
 	return r.built.Build(), nil
 }
 
+// stateCost is the work of looking a state up and storing a transition to it.
+const stateCost = 8
+
 type reorderer struct {
 	model     *models.LTS
 	maxBlocks int
@@ -64,7 +63,7 @@ type reorderer struct {
 	states    subsets.Table // the cursor, then the pairs
 	beyond    map[models.State][]models.State
 	scratch   []models.State
-	work      int
+	work      Work
 }
 
 func (r *reorderer) state(parts ...[]models.State) models.State {
@@ -72,7 +71,7 @@ func (r *reorderer) state(parts ...[]models.State) models.State {
 	for _, part := range parts {
 		r.scratch = append(r.scratch, part...)
 	}
-	r.work += len(r.scratch)
+	r.work += stateCost + Work(len(r.scratch))
 	id, fresh := r.states.Intern(r.scratch)
 	if fresh {
 		r.built.NewState("")
@@ -107,7 +106,7 @@ func (r *reorderer) skip(from, cursor models.State, queue []models.State) {
 			ends = append(append(ends, t.To), r.after(t.To)...)
 		}
 	}
-	r.work += len(ends)
+	r.work += Work(len(ends))
 	slices.Sort(ends)
 	for _, end := range slices.Compact(ends) {
 		for _, t := range r.model.From(end) {
@@ -158,6 +157,6 @@ func (r *reorderer) after(s models.State) []models.State {
 	}
 	slices.Sort(states)
 	r.beyond[s] = states
-	r.work += len(states)
+	r.work += Work(len(states))
 	return states
 }
