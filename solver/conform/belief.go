@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"math"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
@@ -16,27 +15,29 @@ import (
 // lag*stride + states + l says that l is the next input for runs with that lag. So
 // one belief allows no more than another if it is a subset, and the word is outside
 // Tr if the belief is empty. Only a state that can emit is kept with a lag.
-type belief []models.State
+type belief []member
+
+type member int64
 
 // observer takes beliefs from one action to the next.
 type observer struct {
 	model          *models.LTS
-	states, stride models.State
+	states, stride member
 	lags           []bool // the state can gain by leaving inputs unread
 	universal      []bool // the state allows every word
 
 	marked       []bool
-	runs, next   []models.State
+	runs, next   []member
 	built, lower belief
 }
 
 func newObserver(allowed *models.LTS) *observer {
 	n := allowed.StateCount()
 	o := &observer{
-		model: allowed, states: models.State(n), stride: models.State(n + len(allowed.Actions())),
+		model: allowed, states: member(n), stride: member(n + len(allowed.Actions())),
 		lags: make([]bool, n), universal: make([]bool, n), marked: make([]bool, n),
 	}
-	for s := range o.states {
+	for s := range models.State(n) {
 		o.lags[s] = lags(allowed, s)
 		o.universal[s] = delayed.Absorbing(allowed, s) && len(allowed.On(s, delayed.Delta)) > 0
 	}
@@ -48,7 +49,10 @@ func lags(m *models.LTS, s models.State) bool {
 }
 
 func (o *observer) start() belief {
-	o.runs = append(o.runs[:0], o.model.Initial()...)
+	o.runs = o.runs[:0]
+	for _, s := range o.model.Initial() {
+		o.runs = append(o.runs, member(s))
+	}
 	return o.settle()
 }
 
@@ -60,11 +64,8 @@ func (o *observer) prompt(b belief) belief {
 
 // allowsAll reports whether no continuation can be a counterexample.
 func (o *observer) allowsAll(b belief) bool {
-	return slices.ContainsFunc(o.prompt(b), func(s models.State) bool { return o.universal[s] })
+	return slices.ContainsFunc(o.prompt(b), func(s member) bool { return o.universal[s] })
 }
-
-// full reports whether one more input would overflow the numbering.
-func (o *observer) full(b belief) bool { return b[len(b)-1] > math.MaxInt32-2*o.stride }
 
 // after is the belief one action later. The next call overwrites it.
 func (o *observer) after(b belief, l models.Label) belief {
@@ -86,10 +87,10 @@ func (o *observer) after(b belief, l models.Label) belief {
 		}
 	}
 	if len(o.built) > caughtUp || len(prompt) < len(b) {
-		o.built = append(o.built, o.stride+o.states+models.State(l))
+		o.built = append(o.built, o.stride+o.states+member(l))
 	}
-	for _, member := range b[len(prompt):] {
-		o.built = append(o.built, o.stride+member)
+	for _, older := range b[len(prompt):] {
+		o.built = append(o.built, o.stride+older)
 	}
 	return o.built
 }
@@ -119,9 +120,9 @@ func (o *observer) emit(b belief, output models.Label) belief {
 }
 
 // keepLagging stores the runs of one lag, in falling order, and has them read their input.
-func (o *observer) keepLagging(base, input models.State) {
+func (o *observer) keepLagging(base, input member) {
 	o.close()
-	if len(o.lower) > 0 || slices.ContainsFunc(o.runs, func(s models.State) bool { return o.lags[s] }) {
+	if len(o.lower) > 0 || slices.ContainsFunc(o.runs, func(s member) bool { return o.lags[s] }) {
 		o.lower = append(o.lower, input)
 	}
 	o.next, o.runs = o.runs, o.next[:0]
@@ -133,9 +134,9 @@ func (o *observer) keepLagging(base, input models.State) {
 	}
 }
 
-func (o *observer) follow(s models.State, l models.Label) {
-	for _, t := range o.model.On(s, l) {
-		o.runs = append(o.runs, t.To)
+func (o *observer) follow(s member, l models.Label) {
+	for _, t := range o.model.On(models.State(s), l) {
+		o.runs = append(o.runs, member(t.To))
 	}
 }
 
@@ -153,7 +154,7 @@ func (o *observer) close() {
 		if s := o.runs[i]; !o.marked[s] {
 			o.marked[s], o.runs[kept] = true, s
 			kept++
-			if from := o.model.From(s); len(from) > 0 && from[0].Label == delayed.Tau {
+			if from := o.model.From(models.State(s)); len(from) > 0 && from[0].Label == delayed.Tau {
 				o.follow(s, delayed.Tau)
 			}
 		}

@@ -2,14 +2,12 @@ package conform
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/graph"
 	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/internal/delayed"
-	"github.com/keyhole/keyhole/solver/internal/race"
 	"github.com/keyhole/keyhole/solver/internal/subsets"
 )
 
@@ -27,7 +25,7 @@ type beliefSearch struct {
 	*observer
 	shown    *models.LTS
 	emits    []bool // whether an output can still follow a state of shown
-	beliefs  subsets.Table
+	beliefs  subsets.Table[member]
 	nodes    []node
 	smallest [][]subsets.ID // for each state, some of the least beliefs met with it
 	overflow map[node]bool  // the pairs that found no room there
@@ -50,9 +48,6 @@ func (q *question) search(ctx context.Context, bound int, maxWork delayed.Work, 
 		for end := len(s.nodes); next < end; next++ {
 			if depth == bound || s.work > maxWork || ctx.Err() != nil {
 				return finding{clear: depth}, context.Cause(ctx)
-			}
-			if s.full(s.beliefs.Members(s.nodes[next].belief)) {
-				return finding{clear: depth}, fmt.Errorf("%w: too many inputs are under way for a model of this size", race.ErrGaveUp)
 			}
 			if last, escapes := s.expand(next); escapes {
 				return finding{word: s.word(next, last)}, nil

@@ -2,12 +2,10 @@ package conform
 
 import (
 	"context"
-	"errors"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/internal/delayed"
-	"github.com/keyhole/keyhole/solver/internal/race"
 	"github.com/keyhole/keyhole/solver/internal/subsets"
 )
 
@@ -63,11 +61,7 @@ func (q *question) includeBlocks(ctx context.Context, proof Proof, blocks int, m
 
 // searchOn lets the explicit search go past the bound, in case it runs out of states.
 func (q *question) searchOn(ctx context.Context) (finding, error) {
-	found, err := q.search(ctx, delayed.Unlimited, delayed.Allowance(q.options.MaxActions), &q.stats)
-	if errors.Is(err, race.ErrGaveUp) {
-		err = nil
-	}
-	return found, err
+	return q.search(ctx, delayed.Unlimited, delayed.Allowance(q.options.MaxActions), &q.stats)
 }
 
 // pairCost is the work of one pair of a state and a set, beside the set's members.

@@ -24,7 +24,7 @@ type Alphabet []models.Action
 
 // Union is the alphabet of all the models together.
 func Union(all ...*models.LTS) Alphabet {
-	b := Alphabet{models.Tau, models.Delta}.builder()
+	b := Alphabet{models.Tau, models.Delta}.Builder()
 	for _, m := range all {
 		for _, a := range m.Actions() {
 			b.Label(a)
@@ -33,7 +33,8 @@ func Union(all ...*models.LTS) Alphabet {
 	return b.Build().Actions()
 }
 
-func (a Alphabet) builder() *models.Builder {
+// Builder starts a model with these labels.
+func (a Alphabet) Builder() *models.Builder {
 	var b models.Builder
 	for _, action := range a {
 		b.Label(action)
@@ -59,7 +60,7 @@ type Draft struct {
 
 // Copy starts a draft with the transitions and initial states of m, and no final state.
 func (a Alphabet) Copy(m *models.LTS) *Draft {
-	d := &Draft{Builder: a.builder(), model: m, alphabet: a, offered: make([]bool, len(a)), relays: map[string]models.State{}}
+	d := &Draft{Builder: a.Builder(), model: m, alphabet: a, offered: make([]bool, len(a)), relays: map[string]models.State{}}
 	for l, action := range a {
 		if action.Kind == models.Input {
 			d.inputs = append(d.inputs, models.Label(l))

@@ -37,7 +37,7 @@ func Unmixed(m *models.LTS) bool {
 // skips a block of outputs by guessing where it ends, and queues that pair. Outputs
 // then move the start of the first pair to its end.
 func Reordered(ctx context.Context, m *models.LTS, maxBlocks int, maxWork Work) (*models.LTS, error) {
-	r := &reorderer{model: m, maxBlocks: maxBlocks, built: Alphabet(m.Actions()).builder(), beyond: map[models.State][]models.State{}}
+	r := &reorderer{model: m, maxBlocks: maxBlocks, built: Alphabet(m.Actions()).Builder(), beyond: map[models.State][]models.State{}}
 	for _, s := range m.Initial() {
 		r.built.MarkInitial(r.state([]models.State{s}))
 	}
@@ -60,7 +60,7 @@ type reorderer struct {
 	model     *models.LTS
 	maxBlocks int
 	built     *models.Builder
-	states    subsets.Table // the cursor, then the pairs
+	states    subsets.Table[models.State] // the cursor, then the pairs
 	beyond    map[models.State][]models.State
 	scratch   []models.State
 	work      Work

@@ -1,0 +1,197 @@
+// Package intersect asks whether a model, observed through FIFO channels, can show
+// a word of a property automaton. That is undecidable (Hierons' Theorems 5.2 and
+// 5.3), so the answer is a shortest witness, a proof, or an assurance up to a bound.
+package intersect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/internal/delayed"
+	"github.com/keyhole/keyhole/solver/internal/race"
+)
+
+// Verdict is the answer in one word.
+type Verdict string
+
+// The verdicts.
+const (
+	Empty        Verdict = "empty"          // no word of any length is in both
+	EmptyToBound Verdict = "empty-to-bound" // no word of at most [Result.Bound] actions is
+	Found        Verdict = "found"
+	Unknown      Verdict = "unknown" // the context ended first
+)
+
+// Proof names the reason why an intersection is empty without bound.
+type Proof string
+
+// The proofs.
+const (
+	// Exhausted says that the search ran out of new states.
+	Exhausted Proof = "exhausted"
+	// Alternating says that inputs and outputs take turns in both automata, and that
+	// they share no word without delay (Hierons' Proposition 5.3).
+	Alternating Proof = "alternating"
+	// Regular says that no cycle that is delayed mixes inputs and outputs, so that
+	// finite automata have all the observations (Hierons' Proposition 5.2).
+	Regular Proof = "regular"
+)
+
+// DefaultMaxActions is the least length up to which words are tried, if no bound is given.
+const DefaultMaxActions = 32
+
+// ErrNoFinalState says that a property automaton accepts nothing by construction.
+var ErrNoFinalState = errors.New("the property has no final state")
+
+// Options tune [Find].
+type Options struct {
+	solver.Settings
+	// MaxActions bounds the witness. Mind that 0 is a bound; see [solver.NoBound].
+	MaxActions solver.Bound
+	// Language is the model's set of observations; empty means [queue.Async].
+	Language queue.Language
+	// DelayProperty intersects with Tr(P), in which the property's outputs may be
+	// delayed too, and not with L(P).
+	DelayProperty bool
+}
+
+// Result is the answer of [Find].
+type Result struct {
+	Verdict Verdict
+	// Witness is a shortest word of the intersection, if one was found.
+	Witness models.Word
+	// Run is what the model does while Witness is observed, and PropertyRun is the
+	// path to a final state that the property takes.
+	Run, PropertyRun models.Run
+	Proof            Proof
+	// Bound is the length up to which there is no witness, if the verdict is
+	// [EmptyToBound] or [Unknown]. It is [solver.NoBound] if nothing is settled.
+	Bound solver.Bound
+	// Longer, if positive, is the length of a witness that is known to lie beyond
+	// the given bound.
+	Longer int
+	Stats  solver.Stats
+}
+
+// question has both automata on one alphabet, with the model completed.
+type question struct {
+	pair
+	alternate bool
+	options   Options
+	stats     solver.Stats
+}
+
+// finding is what an engine or an attempt at a proof has found out.
+type finding struct {
+	word  models.Word // a shortest witness, or nil
+	proof Proof
+	clear int // no witness has this many actions or fewer
+}
+
+func (f finding) settled() bool { return f.word != nil || f.proof != "" }
+
+// Find looks for a shortest observation of the model that the property accepts. The
+// model is first made to accept the inputs of both; the property is left as it is.
+func Find(ctx context.Context, model, property *models.LTS, options Options) (Result, error) {
+	options.Language = cmp.Or(options.Language, queue.Async)
+	q, err := newQuestion(model, property, options)
+	if err != nil {
+		return Result{}, err
+	}
+	found, err := q.decide(ctx)
+	result := Result{Stats: q.stats}
+	switch {
+	case race.Stopped(ctx, err):
+		result.Verdict, result.Bound = Unknown, solver.Bound(found.clear)
+	case err != nil:
+		return Result{}, err
+	case found.proof != "":
+		result.Verdict, result.Proof = Empty, found.proof
+	case found.word == nil:
+		result.Verdict, result.Bound = EmptyToBound, solver.Bound(found.clear)
+	default:
+		run, accepted := options.Language.Explain(model, found.word)
+		path, accepting := acceptingRun(property, found.word, options.DelayProperty)
+		if !accepted || !accepting {
+			return Result{}, fmt.Errorf("%w: the witness %v fails its replay", solver.ErrInternal, found.word)
+		}
+		if length := len(found.word); length > options.MaxActions.Or(length) {
+			result.Verdict, result.Bound, result.Longer = EmptyToBound, options.MaxActions, length
+		} else {
+			result.Verdict, result.Witness, result.Run, result.PropertyRun = Found, found.word, run, path
+		}
+	}
+	return result, nil
+}
+
+func newQuestion(model, property *models.LTS, options Options) (*question, error) {
+	if err := options.Language.Check(); err != nil {
+		return nil, err
+	}
+	if err := model.CheckDirected(); err != nil {
+		return nil, fmt.Errorf("in the model, %w", err)
+	}
+	if err := property.CheckDirected(); err != nil {
+		return nil, fmt.Errorf("in the property, %w", err)
+	}
+	if len(finals(property)) == 0 {
+		return nil, ErrNoFinalState
+	}
+	alphabet := delayed.Union(model, property)
+	completed, err := alphabet.Completed(model, options.Language == queue.AsyncQuiescent)
+	if err != nil {
+		return nil, err
+	}
+	relabelled := alphabet.Copy(property)
+	for _, s := range finals(property) {
+		relabelled.MarkFinal(s)
+	}
+	q := &question{options: options, alternate: model.Alternates() && property.Alternates(), stats: solver.Stats{Engine: solver.Explicit}}
+	q.pair = pair{[2]*models.LTS{trimmed(completed), trimmed(relabelled.Build())}, [2]bool{true, options.DelayProperty}}
+	return q, nil
+}
+
+// decide searches to the bound, and then tries to go beyond it.
+func (q *question) decide(ctx context.Context) (found finding, err error) {
+	attempts := []attempt{q.alternating, q.withBlocks, q.searchOn, q.regular}
+	if q.options.BoundedOnly {
+		attempts = nil
+	} else if q.options.Engine != solver.SAT {
+		if found, err = q.alternating(ctx); err != nil || found.settled() {
+			return found, err
+		}
+		attempts = attempts[1:]
+	}
+	bound := q.options.MaxActions.Or(DefaultMaxActions)
+	found, stats, err := race.Run(ctx, q.options.Settings,
+		func(ctx context.Context, stats *solver.Stats) (finding, error) {
+			return q.search(ctx, limits{bound, delayed.Unlimited}, q.options.Settings, stats)
+		},
+		func(ctx context.Context, stats *solver.Stats) (finding, error) { return q.solve(ctx, bound, stats) })
+	q.stats.Engine = stats.Engine
+	q.stats.Add(stats)
+	if q.options.BoundedOnly {
+		found.proof = ""
+	}
+	for _, try := range attempts {
+		if err != nil || found.settled() {
+			break
+		}
+		var more finding
+		if more, err = try(ctx); more.word != nil {
+			q.stats.Engine = solver.Explicit
+		}
+		found.word, found.proof = more.word, more.proof
+		if q.options.MaxActions == solver.NoBound {
+			found.clear = max(found.clear, more.clear)
+		} else if race.Stopped(ctx, err) {
+			return found, nil // what was asked is settled
+		}
+	}
+	return found, err
+}
