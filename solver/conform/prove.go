@@ -18,7 +18,7 @@ func (q *question) withoutDelay(maxWork delayed.Work) attempt {
 		// Whatever the allowance, two large models that run in step get to their end.
 		const stepsPerTransition = 4 * pairCost
 		proof, work := TraceInclusion, maxWork+stepsPerTransition*delayed.Work(len(q.shown.Transitions())+len(q.allowed.Transitions()))
-		if q.impl.Alternates() && q.spec.Alternates() {
+		if q.impl.Alternating() && q.spec.Alternating() {
 			proof, work = Alternating, q.untilDecided(work)
 		}
 		return q.include(ctx, q.allowed, proof, work)

@@ -151,7 +151,7 @@ func newQuestion(model, property *models.LTS, options Options) (*question, error
 	for _, s := range finals(property) {
 		relabelled.MarkFinal(s)
 	}
-	q := &question{options: options, alternate: model.Alternates() && property.Alternates(), stats: solver.Stats{Engine: solver.Explicit}}
+	q := &question{options: options, alternate: model.Alternating() && property.Alternating(), stats: solver.Stats{Engine: solver.Explicit}}
 	q.pair = pair{[2]*models.LTS{trimmed(completed), trimmed(relabelled.Build())}, [2]bool{true, options.DelayProperty}}
 	return q, nil
 }

@@ -1,0 +1,66 @@
+package trace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
+)
+
+// Member decides whether a word of inputs and outputs is in one of Hierons' languages
+// of the model. The verdict is never [Exception], since a missing input leads to a sink.
+//
+// A word is [Forbidden] at its first prefix outside Tr. If there is none, it can still
+// be outside Tr_delta; then Unfinished is set, and Expected lists what must follow.
+func Member(ctx context.Context, model *models.LTS, word models.Word, language queue.Language, settings solver.Settings) (Membership, error) {
+	if err := language.Check(); err != nil {
+		return Membership{}, err
+	}
+	if at := slices.Index(word, models.Delta); at >= 0 {
+		return Membership{}, fmt.Errorf("action %d is delta, which is in no word of language %s; %s asks for silence after the word", at+1, language, queue.AsyncQuiescent)
+	}
+	for i, a := range word {
+		if err := CheckAction(model, a); err != nil {
+			return Membership{}, fmt.Errorf("action %d of the word: %w", i+1, err)
+		}
+	}
+	observed := word
+	if language == queue.AsyncQuiescent {
+		observed = append(slices.Clip(word), models.Delta)
+	}
+	// A model that accepts every input has just these languages between two queues.
+	result, err := Word(ctx, queue.CompleteWithSink(model, word), observed, Options{Settings: settings})
+	if err != nil || result.Verdict == Unknown {
+		return Membership{Result: result}, err
+	}
+	m := Membership{Result: result, Unfinished: result.Verdict == Forbidden && result.At > len(word)}
+	m.Expected = models.Word(m.Expected).Only(models.Output)
+	if m.At > len(word) {
+		m.At, m.Observed = len(word), m.Observed[:len(m.Observed)-1]
+	}
+	if len(m.Observed) == m.At {
+		m.explain(model, language)
+	}
+	return m, nil
+}
+
+// Membership is the answer of [Member].
+type Membership struct {
+	Result
+	// Unfinished says that the word is in Tr, but no run behind it ends in quiescence.
+	Unfinished bool
+}
+
+// explain replaces the run by one that enters the sink only if it must.
+func (m *Membership) explain(model *models.LTS, language queue.Language) {
+	shown := m.Observed
+	if m.Verdict == Forbidden {
+		if language = queue.AsyncPartial; !m.Unfinished {
+			shown = shown[:len(shown)-1]
+		}
+	}
+	m.Run, _ = language.Explain(model, shown)
+}
