@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/queue"
 	"github.com/keyhole/keyhole/solver/trace"
 )
 
@@ -24,6 +25,7 @@ type traceAnswer struct {
 
 func traceCommand(s *session) *cobra.Command {
 	var log string
+	var language queue.Language
 	cmd := &cobra.Command{
 		Use: "trace SPEC 'WORD' | --log FILE", GroupID: groupQueues,
 		Short: "Judge a word or a log that was observed through queues",
@@ -44,6 +46,9 @@ input (exception), or that the specification cannot show (forbidden), decides.`,
 			if err != nil {
 				return err
 			}
+			if language != "" {
+				return s.traceLanguage(spec, args[1:], log, language, settings)
+			}
 			if log != "" {
 				return s.traceLog(spec, log, trace.Options{Settings: settings})
 			}
@@ -59,6 +64,7 @@ input (exception), or that the specification cannot show (forbidden), decides.`,
 		},
 	}
 	cmd.Flags().StringVar(&log, "log", "", "judge this `file`, which has one action a line")
+	languageFlag(cmd, &language)
 	return cmd
 }
 
