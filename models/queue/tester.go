@@ -128,7 +128,7 @@ func (b *testBuilder) leave(view View, pass bool) models.NodeID {
 	if pass || b.ctx.Err() != nil {
 		return b.add(models.Node{})
 	}
-	key := view.key()
+	key := view.Key()
 	if id, known := b.tails[key]; known {
 		if id == unbuilt {
 			id = models.NodeID(len(b.nodes))
@@ -149,8 +149,8 @@ func (b *testBuilder) leave(view View, pass bool) models.NodeID {
 	return b.tails[key]
 }
 
-// key is equal for views with the same runs.
-func (v View) key() string {
+// Key is equal for views of one system that have the same runs outside the trap.
+func (v View) Key() string {
 	var key []byte
 	for _, l := range v.levels() {
 		key = binary.AppendVarint(binary.AppendVarint(key, int64(l.label)), int64(len(l.states)))
