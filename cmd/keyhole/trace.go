@@ -8,6 +8,7 @@ import (
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/trace"
 )
 
@@ -24,7 +25,7 @@ type traceAnswer struct {
 }
 
 func traceCommand(s *session) *cobra.Command {
-	var log string
+	var log logFlags
 	var language queue.Language
 	cmd := &cobra.Command{
 		Use: "trace SPEC 'WORD' | --log FILE", GroupID: groupQueues,
@@ -35,8 +36,11 @@ input (exception), or that the specification cannot show (forbidden), decides.`,
 		Example: "  keyhole trace examples/upload.dot '?open !ready ?data'\n  keyhole trace examples/upload.dot --log examples/upload.log",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if (len(args) == 2) == (log != "") {
+			if (len(args) == 2) == (log.path != "") {
 				return errors.New("give either one word in quotes, such as '?a !x', or --log FILE")
+			}
+			if err := log.check(s.flags.engine == solver.SAT || language != ""); err != nil {
+				return err
 			}
 			spec, err := s.loadIOTS(args[0])
 			if err != nil {
@@ -47,10 +51,10 @@ input (exception), or that the specification cannot show (forbidden), decides.`,
 				return err
 			}
 			if language != "" {
-				return s.traceLanguage(spec, args[1:], log, language, settings)
+				return s.traceLanguage(spec, args[1:], &log, language, settings)
 			}
-			if log != "" {
-				return s.traceLog(spec, log, trace.Options{Settings: settings})
+			if log.path != "" {
+				return s.traceLog(spec, &log, trace.Options{Settings: settings})
 			}
 			word, err := models.ParseWord(args[1])
 			if err != nil {
@@ -60,22 +64,26 @@ input (exception), or that the specification cannot show (forbidden), decides.`,
 			if err != nil {
 				return err
 			}
-			return s.answerTrace(result, 0)
+			return s.answerTrace(result)
 		},
 	}
-	cmd.Flags().StringVar(&log, "log", "", "judge this `file`, which has one action a line")
+	log.register(cmd)
 	languageFlag(cmd, &language)
 	return cmd
 }
 
-// answerTrace prints a judgement; line is that of the deciding action, or 0 for a word.
-func (s *session) answerTrace(result trace.Result, line int) error {
+// traceAnswerOf takes the line of the deciding action, or 0 for a word.
+func traceAnswerOf(result trace.Result, line int) traceAnswer {
+	return traceAnswer{verdictOf(result.Verdict, result.Stats), result.At, line, result.ExceptionTrace, result.Expected, result.Observed, result.Run}
+}
+
+func (s *session) answerTrace(result trace.Result) error {
 	if result.Verdict == trace.Unknown {
 		body := verdictOf(result.Verdict, result.Stats)
 		return s.answer(&body, func(p *printer) { p.line("Unknown: %s.", s.stopReason()) })
 	}
-	body := traceAnswer{verdictOf(result.Verdict, result.Stats), result.At, line, result.ExceptionTrace, result.Expected, result.Observed, result.Run}
-	return s.answer(&body, func(p *printer) { p.judgement(result, line) })
+	body := traceAnswerOf(result, 0)
+	return s.answer(&body, func(p *printer) { p.judgement(result, 0) })
 }
 
 func (p *printer) judgement(result trace.Result, line int) {

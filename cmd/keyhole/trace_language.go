@@ -25,12 +25,13 @@ type languageAnswer struct {
 }
 
 // traceLanguage judges the log, or if there is none the word in args.
-func (s *session) traceLanguage(model *models.LTS, args []string, log string, language queue.Language, settings solver.Settings) error {
+func (s *session) traceLanguage(model *models.LTS, args []string, log *logFlags, language queue.Language, settings solver.Settings) error {
 	var word models.Word
 	var lines []int
 	var err error
-	if log != "" {
-		err = s.readLog(model, log, func(a models.Action, line int) { word, lines = append(word, a), append(lines, line) })
+	if log.path != "" {
+		word, lines, err = s.readWholeLog(model, log)
+		model = withOutputs(model, word)
 	} else if word, err = models.ParseWord(args[0]); err != nil {
 		err = fmt.Errorf("the word: %w", err)
 	}
@@ -42,7 +43,7 @@ func (s *session) traceLanguage(model *models.LTS, args []string, log string, la
 		return err
 	}
 	if m.Verdict == trace.Unknown {
-		return s.answerTrace(m.Result, 0)
+		return s.answerTrace(m.Result)
 	}
 	body := languageAnswer{traceAnswer{envelope: verdictOf(m.Verdict, m.Stats), At: m.At, Expected: m.Expected, Observed: m.Observed, Run: m.Run}, language}
 	place := fmt.Sprintf("action %d", m.At)
