@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +42,12 @@ func (r *reader) parseAut(text string) ([]*draft, error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	if count == 0 && p.claimedTransitions > 0 {
+		return nil, r.errorf(p.line, "the header says %d transitions, and none follows: the file may be cut short", p.claimedTransitions)
+	}
+	if int64(len(p.states.list)) > max(p.claimedStates, 1) && p.isolated(p.initial[0]) {
+		return nil, r.errorf(p.line, "the initial state %s is in no transition", models.Quote(p.states.list[p.initial[0]]))
 	}
 	r.checkCount(p.line, "transitions", p.claimedTransitions, count)
 	p.settleStates()
@@ -91,8 +98,8 @@ func (p *autParser) transition(line int, row string) (err error) {
 	}
 	var t models.Transition
 	if t.Label, ok = p.byLabel[text]; !ok {
-		if strings.HasPrefix(text, `"`) && strings.Count(text, `"`) == 1 {
-			return p.errorf(line, "the quote in the label %s is not closed", excerpt(text))
+		if err := p.checkLabel(line, text); err != nil {
+			return err
 		}
 		if t.Label, err = p.newLabel(p.draft, line, autAction(text)); err != nil {
 			return err
@@ -106,6 +113,27 @@ func (p *autParser) transition(line int, row string) (err error) {
 		return err
 	}
 	return p.addTransition(p.draft, line, t)
+}
+
+// seam is what stands between the labels of two transitions.
+var seam = regexp.MustCompile(`,\s*\w+\s*\)[\s,]*\(\s*\w+\s*,`)
+
+// checkLabel catches the slips that splitting at the first and last comma would hide.
+func (p *autParser) checkLabel(line int, text string) error {
+	if hasOpenQuote(text) {
+		return p.errorf(line, "the quote in the label %s is not closed", excerpt(text))
+	}
+	if hasSeam(text) {
+		return p.errorf(line, "the line has several transitions: put each on a line of its own")
+	}
+	return nil
+}
+
+func hasOpenQuote(label string) bool { return strings.LastIndexByte(label, '"') == 0 }
+
+func hasSeam(label string) bool {
+	at := seam.FindStringIndex(label)
+	return at != nil && strings.Count(label[:at[0]], "(") == strings.Count(label[:at[0]], ")")
 }
 
 func autAction(text string) models.Action {

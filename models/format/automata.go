@@ -12,8 +12,10 @@ type exchange struct{ peer, mark, message string }
 // automaton is one block of a k-MC file, from .outputs to .end.
 type automaton struct {
 	draft
-	exchanges []exchange // in step with the draft's labels
-	byAction  map[exchange]models.Label
+	exchanges   []exchange // in step with the draft's labels
+	byAction    map[exchange]models.Label
+	marking     []string
+	markingLine int
 }
 
 func (r *reader) parseAutomata(text string) ([]*draft, error) {
@@ -34,11 +36,11 @@ func (r *reader) parseAutomata(text string) ([]*draft, error) {
 			return nil, r.errorf(line, "the machine that starts on line %d has no .end", open.line)
 		case keyword == ".state":
 		case keyword == ".marking" && len(fields) > 1:
-			for _, name := range fields[1:] {
-				open.initial = append(open.initial, open.state(name))
-			}
+			open.marking, open.markingLine = append(open.marking, fields[1:]...), line
 		case keyword == ".end":
-			open.nameActions()
+			if err := open.finish(r.source); err != nil {
+				return nil, err
+			}
 			drafts, open = append(drafts, &open.draft), nil
 		case len(fields) == 5 && (fields[2] == "?" || fields[2] == "!"):
 			open.add(line, keyword, exchange{fields[1], fields[2], fields[3]}, fields[4])
@@ -62,6 +64,17 @@ func (a *automaton) add(line int, from string, e exchange, to string) {
 		a.byAction[e], a.exchanges, a.labels = l, append(a.exchanges, e), append(a.labels, label{line: line})
 	}
 	a.transitions = append(a.transitions, models.Transition{From: a.state(from), Label: l, To: a.state(to)})
+}
+
+func (a *automaton) finish(file source) error {
+	for _, name := range a.marking {
+		if _, known := a.states.numbers[name]; !known && len(a.transitions) > 0 {
+			return file.errorf(a.markingLine, "the initial state %s is in no transition", excerpt(name))
+		}
+		a.initial = append(a.initial, a.state(name))
+	}
+	a.nameActions()
+	return nil
 }
 
 // nameActions writes the peer into each action, if there are several peers.

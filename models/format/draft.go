@@ -55,6 +55,11 @@ type label struct {
 
 func (d *draft) state(name string) models.State { return models.State(d.states.add(name)) }
 
+// isolated reports whether no transition enters or leaves s.
+func (d *draft) isolated(s models.State) bool {
+	return !slices.ContainsFunc(d.transitions, func(t models.Transition) bool { return t.From == s || t.To == s })
+}
+
 // rule is an untimed transition; the caller adds it.
 func (d *draft) rule(from models.State, input, output string, to models.State) models.Rule {
 	return models.Rule{

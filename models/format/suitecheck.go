@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/graph"
 )
 
 func checkSequenceTest(test models.SequenceTest) error {
@@ -48,6 +49,25 @@ func checkQueueTest(test models.QueueTest) error {
 	for i, node := range test.Nodes {
 		if err := checkNode(node, models.NodeID(len(test.Nodes))); err != nil {
 			return fmt.Errorf("node %d %w", i, err)
+		}
+	}
+	return checkEnds(test.Nodes)
+}
+
+// checkEnds allows only cycles of outputs, which the suite's bound on outputs ends.
+func checkEnds(nodes []models.Node) error {
+	component := graph.Directed{Size: len(nodes), Successors: func(n models.State, visit func(models.State)) {
+		if nodes[n].Sends() {
+			visit(models.State(nodes[n].Next))
+		}
+		for _, next := range nodes[n].Observe {
+			visit(models.State(next))
+		}
+	}}.Components().Of
+	for n, node := range nodes {
+		next, quiet := node.Observe[models.Delta]
+		if quiet && component[next] == component[n] || node.Sends() && component[node.Next] == component[n] {
+			return fmt.Errorf("node %d is on a cycle, so the test might never end", n)
 		}
 	}
 	return nil

@@ -141,7 +141,8 @@ func WriteAut(w io.Writer, m *models.LTS) error {
 	labels := make([]string, len(m.Actions()))
 	for l, action := range m.Actions() {
 		labels[l] = `"` + action.String() + `"`
-		if autAction(unquoted(labels[l])) != action || strings.Contains(action.Name, "\n") {
+		text := unquoted(labels[l])
+		if autAction(text) != action || strings.Contains(text, "\n") || hasSeam(text) || hasOpenQuote(text) {
 			return unwritable("the action "+excerpt(action.String()), ".aut")
 		}
 	}
