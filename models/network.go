@@ -39,6 +39,9 @@ type Network struct {
 // delays, doubled, still add up within 64 bits.
 const MaxTicks Ticks = 1_000_000_000_000
 
+// ErrTwoReceivers is wrapped by [NewNetwork] if it cannot tell where a message goes.
+var ErrTwoReceivers = errors.New("two machines accept the message")
+
 // NewNetwork wires deterministic machines together by the names of their messages.
 // The tester cannot reach the machines named as embedded: their inputs that no
 // other machine sends are never applied.
@@ -93,7 +96,7 @@ func (n *Network) receivers() (map[string]Port, error) {
 		for symbol, name := range m.Inputs() {
 			port := Port{Component(c), Symbol(symbol)}
 			if other, taken := receivers[name]; taken {
-				return nil, fmt.Errorf("two machines accept the message %s: %s, and %s", Quote(name), n.describePort(other), n.describePort(port))
+				return nil, fmt.Errorf("%w %s: %s, and %s", ErrTwoReceivers, Quote(name), n.describePort(other), n.describePort(port))
 			}
 			receivers[name] = port
 		}

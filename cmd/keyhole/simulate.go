@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver"
+)
+
+func init() { commands = append(commands, simulateCommand) }
+
+type simulateAnswer struct {
+	envelope
+	Wiring wiringJSON    `json:"wiring"`
+	Steps  []models.Step `json:"steps"`
+}
+
+func simulateCommand(s *session) *cobra.Command {
+	var flags networkFlags
+	var text string
+	cmd := &cobra.Command{
+		Use:     "simulate MACHINE... --steps 'INPUT@WAIT ...'",
+		GroupID: groupNetworks,
+		Short:   "Run a timed sequence on a network, and show the internal dialogue",
+		Long: `Simulate applies external inputs to one or more machines. Each input comes a wait
+after the previous output: i@2, i@1/3 or i@0.5, and a bare i at once. It stops at a
+livelock, or where no transition applies.`,
+		Example: "  keyhole simulate examples/timed/context.dot examples/timed/embedded.dot --steps 'i@1 i@1/2'",
+		Args:    needMachines,
+		RunE: func(cmd *cobra.Command, operands []string) error {
+			if !cmd.Flags().Changed("steps") {
+				return errors.New("give the inputs with --steps, as in --steps 'i@1 j@1/2'")
+			}
+			return s.simulate(operands, &flags, text)
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&text, "steps", "", "the `inputs`, separated by spaces, each with its wait after an @")
+	return cmd
+}
+
+// needMachines accepts the operands of a command on a network.
+func needMachines(cmd *cobra.Command, operands []string) error {
+	if len(operands) == 0 {
+		return fmt.Errorf("%s needs one or more machines, as in:\n%s", cmd.Name(), cmd.Example)
+	}
+	return nil
+}
+
+func (s *session) simulate(operands []string, flags *networkFlags, text string) error {
+	n, err := s.loadNetwork(operands, flags)
+	if err != nil {
+		return err
+	}
+	inputs, err := n.ParseInputs(text)
+	if err != nil {
+		return fmt.Errorf("--steps: %w", err)
+	}
+	for i, input := range inputs {
+		if flags.time == models.TickTime && !input.Wait.Rat().IsInt() {
+			return fmt.Errorf("--steps: step %d: with --time ticks a wait is whole, and %v is not", i+1, input.Wait)
+		}
+	}
+	steps := n.Run(inputs)
+	return s.answer(&simulateAnswer{verdictOf("ran", solver.Stats{}), n.wiring(), steps}, func(p *printer) {
+		if last := len(steps) - 1; last >= 0 && steps[last].Outcome != "" {
+			p.line("Ran to step %d of %d, which %s.", len(steps), len(inputs), ending(steps[last], true))
+		} else {
+			p.line("Ran %s.", count(len(steps), "step"))
+		}
+		p.witness(witness{Steps: steps})
+		p.wiring(n)
+	})
+}
+
+// ending says, as a predicate, how a step ends.
+func ending(step models.Step, timed bool) string {
+	switch step.Outcome {
+	case models.Livelock:
+		return "ends in a livelock"
+	case models.Undefined:
+		if last := len(step.Messages) - 1; last >= 0 {
+			return fmt.Sprintf("finds no transition of %s for %s", models.Quote(step.Receivers[last]), models.Quote(step.Messages[last]))
+		}
+		return "finds no transition for " + models.Quote(step.Input)
+	}
+	if timed {
+		return fmt.Sprintf("gives %s after %d", models.Quote(step.Output), step.Delay)
+	}
+	return "gives " + models.Quote(step.Output)
+}
