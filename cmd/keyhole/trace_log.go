@@ -164,7 +164,7 @@ func (s *session) answerLog(summary trace.Summary, f *logFlags) error {
 			p.judgement(summary.Result, summary.Finding.Line)
 			p.findings(summary)
 		}
-		const early = 10
+		const early = 4
 		switch {
 		case summary.Verdict == trace.Allowed || summary.At > early:
 		case f.anyState && f.inFlight == 0:
