@@ -23,7 +23,9 @@ type Queues struct {
 	Model *models.LTS
 	// Room cuts output queues off, so that cycles end. Once a queue is this long
 	// further outputs are dropped, which no word with fewer outputs can tell.
-	Room           int
+	Room int
+	// Blocking makes the model an implementation, which a missing input blocks.
+	Blocking       bool
 	Configurations map[Configuration]bool
 }
 
@@ -41,7 +43,7 @@ func (q Queues) steps(c Configuration) []Configuration {
 	if c.State == Trap {
 		return nil
 	}
-	if c.In != "" && q.Model.Offers(c.State, models.Input) && len(q.Model.On(c.State, models.Label(c.In[0]))) == 0 {
+	if !q.Blocking && c.In != "" && q.Model.Offers(c.State, models.Input) && len(q.Model.On(c.State, models.Label(c.In[0]))) == 0 {
 		next = append(next, Configuration{Trap, "", c.Out})
 	}
 	for _, t := range q.Model.From(c.State) {
