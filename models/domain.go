@@ -7,35 +7,33 @@ import (
 	"slices"
 )
 
-// Phase is all that a guard can tell of a clock: phase 2t is the whole number t,
+// phase is all that a guard can tell of a clock: phase 2t is the whole number t,
 // and phase 2t+1 is the open interval from t to t+1.
-type Phase int64
+type phase int64
 
-// Span is a guard as a range of phases: from Start up to, but not including, End.
-type Span struct{ Start, End Phase }
+// phases is a guard as a range: from start up to, but not including, end.
+type phases struct{ start, end phase }
 
-// Endless is the end of a span that has none.
-const Endless Phase = math.MaxInt64
+// endless is the end of a span that has none.
+const endless phase = math.MaxInt64
 
-// Span gives the phases at which the guard holds.
-func (g Guard) Span() Span {
-	span := Span{Phase(2 * g.Low), Endless}
+func (g Guard) span() phases {
+	span := phases{phase(2 * g.Low), endless}
 	if g.LowOpen {
-		span.Start++
+		span.start++
 	}
 	if g.High != Infinity {
-		if span.End = Phase(2 * g.High); g.HighClosed {
-			span.End++
+		if span.end = phase(2 * g.High); g.HighClosed {
+			span.end++
 		}
 	}
 	return span
 }
 
-// Guard is the inverse of [Guard.Span].
-func (s Span) Guard() Guard {
-	guard := Guard{Low: Ticks(s.Start / 2), LowOpen: s.Start%2 == 1, High: Infinity}
-	if s.End != Endless {
-		guard.High, guard.HighClosed = Ticks(s.End/2), s.End%2 == 1
+func (s phases) guard() Guard {
+	guard := Guard{Low: Ticks(s.start / 2), LowOpen: s.start%2 == 1, High: Infinity}
+	if s.end != endless {
+		guard.High, guard.HighClosed = Ticks(s.end/2), s.end%2 == 1
 	}
 	return guard
 }
@@ -95,14 +93,14 @@ func (d *Domain) cut(rules []Rule) error {
 	if original := d.spec.Machine(d.component); int(rules[0].From) < original.StateCount() {
 		own = original.On(rules[0].From, rules[0].Input)
 	}
-	var bounds []Phase
+	var bounds []phase
 	for _, r := range slices.Concat(rules, own) {
-		bounds = append(bounds, r.Guard.Span().Start, r.Guard.Span().End)
+		bounds = append(bounds, r.Guard.span().start, r.Guard.span().end)
 	}
 	slices.Sort(bounds)
 	bounds = slices.Compact(bounds)
 	for i := range bounds[1:] {
-		guard := Span{bounds[i], bounds[i+1]}.Guard()
+		guard := phases{bounds[i], bounds[i+1]}.guard()
 		piece := narrowed(rules, guard)
 		if len(piece) > 1 {
 			d.size.Mul(d.size, big.NewInt(int64(len(piece))))
@@ -161,4 +159,26 @@ func (d *Domain) Machine(mutant Mutant) *Machine {
 	}
 	m.rules, m.first = groupBySource(rules, m.StateCount(), func(r *Rule) State { return r.From })
 	return &m
+}
+
+// Changes lists the picks of a mutant that are not the component's own, in the
+// states that the mutant can reach.
+func (d *Domain) Changes(mutant Mutant) (changes []Rule) {
+	if len(mutant) == 0 {
+		return nil
+	}
+	m, original := d.Machine(mutant), d.spec.Machine(d.component)
+	reached := make([]bool, m.StateCount())
+	reached[m.initial[0]] = true
+	for pending := slices.Clone(m.initial); len(pending) > 0; pending = pending[1:] {
+		for _, r := range m.From(pending[0]) {
+			if !reached[r.To] {
+				reached[r.To], pending = true, append(pending, r.To)
+			}
+			if int(r.From) >= original.StateCount() || !slices.Contains(narrowed(original.On(r.From, r.Input), r.Guard), r) {
+				changes = append(changes, r)
+			}
+		}
+	}
+	return changes
 }

@@ -63,11 +63,11 @@ func (m *Machine) variants(rule int, kind FaultKind) (variants []Rule) {
 			variants = append(variants, r)
 		}
 	case GuardFault:
-		if _, end := m.Span(r.From, r.Input); rule+1 < end && r.Guard.Span().End == m.rules[rule+1].Guard.Span().Start {
-			span, next := r.Guard.Span(), m.rules[rule+1].Guard.Span()
-			for _, boundary := range []Phase{span.End - 2, span.End ^ 1, span.End + 2} {
-				if span.Start < boundary && boundary < next.End {
-					r.Guard = Span{span.Start, boundary}.Guard()
+		if _, end := m.Span(r.From, r.Input); rule+1 < end && r.Guard.span().end == m.rules[rule+1].Guard.span().start {
+			span, next := r.Guard.span(), m.rules[rule+1].Guard.span()
+			for _, boundary := range []phase{span.end - 2, span.end ^ 1, span.end + 2} {
+				if span.start < boundary && boundary < next.end {
+					r.Guard = phases{span.start, boundary}.guard()
 					variants = append(variants, r)
 				}
 			}
@@ -81,7 +81,7 @@ func (f Fault) Apply(rules []Rule) {
 	rules[f.Rule] = f.Changed
 	if f.Kind == GuardFault {
 		next := &rules[f.Rule+1].Guard
-		*next = Span{f.Changed.Guard.Span().End, next.Span().End}.Guard()
+		*next = phases{f.Changed.Guard.span().end, next.span().end}.guard()
 	}
 }
 

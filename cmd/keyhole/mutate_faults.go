@@ -1,0 +1,217 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver/mutate"
+)
+
+type faultsAnswer struct {
+	*mutation
+	faultCounts
+	Optimal     bool              `json:"optimal"`
+	Transitions []transitionTally `json:"transitions"`
+	Faults      []faultJSON       `json:"faults"`
+}
+
+type faultCounts struct {
+	Killed      int `json:"killed_count"`
+	Missed      int `json:"missed_count"`
+	Masked      int `json:"masked_count"`
+	Equivalent  int `json:"equivalent_count"`
+	BeyondBound int `json:"beyond_bound_count"`
+	Unknown     int `json:"unknown_count"`
+}
+
+var faultStatuses = []mutate.Status{mutate.Killed, mutate.Missed, mutate.Masked, mutate.Equivalent, mutate.BeyondBound, mutate.Undecided}
+
+func (c *faultCounts) of(status mutate.Status) *int {
+	return [...]*int{&c.Killed, &c.Missed, &c.Masked, &c.Equivalent, &c.BeyondBound, &c.Unknown}[slices.Index(faultStatuses, status)]
+}
+
+type ruleJSON struct {
+	From   string       `json:"from"`
+	Input  string       `json:"input"`
+	Guard  string       `json:"guard,omitempty"`
+	Output string       `json:"output"`
+	Delay  models.Ticks `json:"delay,omitempty"`
+	To     string       `json:"to"`
+}
+
+func ruleJSONOf(m *models.Machine, r models.Rule) ruleJSON {
+	rule := ruleJSON{m.StateName(r.From), m.Inputs()[r.Input], "", m.Outputs()[r.Output], r.Delay, m.StateName(r.To)}
+	if r.Guard != models.Always {
+		rule.Guard = r.Guard.String()
+	}
+	return rule
+}
+
+type transitionTally struct {
+	ruleJSON
+	faultCounts
+}
+
+type faultJSON struct {
+	Kind models.FaultKind `json:"kind"`
+	*ruleJSON
+	Becomes string        `json:"becomes"` // the new output, target, delay or guard
+	Status  mutate.Status `json:"status"`
+	Test    *int          `json:"test,omitempty"`
+}
+
+func faultKinds(names []string, timed bool) ([]models.FaultKind, error) {
+	all := []models.FaultKind{models.OutputFault, models.TransferFault, models.DelayFault, models.GuardFault}
+	switch {
+	case names == nil && timed:
+		return all, nil
+	case names == nil:
+		return all[:2], nil
+	}
+	kinds := make([]models.FaultKind, len(names))
+	for i, name := range names {
+		if kinds[i] = models.FaultKind(strings.TrimSpace(name)); !slices.Contains(all, kinds[i]) {
+			return nil, fmt.Errorf("--faults: %q is no kind of fault: choose from output, transfer, delay, guard", name)
+		}
+	}
+	return kinds, nil
+}
+
+func (s *session) mutateFaults(m *mutation) error {
+	kinds, err := faultKinds(m.flags.faults, m.network.Timed())
+	if err != nil {
+		return err
+	}
+	result, err := mutate.Faults(s.ctx, m.network.Network, m.component, kinds, m.options)
+	if err != nil {
+		return err
+	}
+	body := faultsAnswer{mutation: m, Optimal: result.Optimal}
+	body.tally(m.network.Machine(m.component), result.Findings)
+	if err := s.settleMutation(m, result.Result, body.Unknown == 0, "single fault ("+firstFew(kinds, ", ", func(k models.FaultKind) string { return string(k) })+")"); err != nil {
+		return err
+	}
+	return s.answer(&body, func(p *printer) {
+		body.printHeadline(p)
+		body.printTransitions(p)
+		body.printFaults(p, result.Findings)
+		m.printEnd(p, body.Unknown == 0)
+	})
+}
+
+func (a *faultsAnswer) tally(m *models.Machine, findings []mutate.Finding) {
+	a.MutantCount, a.Transitions, a.Faults = strconv.Itoa(len(findings)), make([]transitionTally, len(m.Rules())), make([]faultJSON, len(findings))
+	for i, rule := range m.Rules() {
+		a.Transitions[i].ruleJSON = ruleJSONOf(m, rule)
+	}
+	for i := range findings {
+		f := &findings[i]
+		*a.of(f.Status)++
+		*a.Transitions[f.Rule].of(f.Status)++
+		a.Faults[i] = faultJSON{Kind: f.Kind, ruleJSON: &a.Transitions[f.Rule].ruleJSON, Becomes: becomes(m, f.Fault), Status: f.Status}
+		if f.Status == mutate.Killed || f.Status == mutate.Missed {
+			a.Faults[i].Test = &f.Test
+		}
+	}
+}
+
+func becomes(m *models.Machine, f models.Fault) string {
+	switch f.Kind {
+	case models.OutputFault:
+		return m.Outputs()[f.Changed.Output]
+	case models.TransferFault:
+		return m.StateName(f.Changed.To)
+	case models.DelayFault:
+		return fmt.Sprint(f.Changed.Delay)
+	}
+	return f.Changed.Guard.String()
+}
+
+func (a *faultsAnswer) printHeadline(p *printer) {
+	kills := fmt.Sprintf("%s kills %d of %s of %s%s", a.suite(), a.Killed, count(len(a.Faults), "single fault"), models.Quote(a.Component), inTime(a.network.Timed(), a.Time))
+	switch mutate.Verdict(a.Verdict) {
+	case mutate.Complete:
+		p.line("Complete: %s.", kills)
+	case mutate.CompleteToBound:
+		p.line("Complete to the bound: %s.", kills)
+	case mutate.Incomplete:
+		p.line("Incomplete: %s.", kills)
+	case mutate.Unknown:
+		p.line("Unknown: %s. So far %s.", a.Stopped, kills)
+	}
+	meanings := map[mutate.Status]string{
+		mutate.Missed: "another test kills each", mutate.Masked: "the context hides them from every test",
+		mutate.Equivalent: "they do not change what the component does", mutate.Undecided: "not settled",
+	}
+	if a.MaxInputs != nil {
+		meanings[mutate.BeyondBound] = "no test of up to " + count(*a.MaxInputs, "input") + " kills them"
+	}
+	for _, status := range faultStatuses[1:] {
+		if n := *a.of(status); n > 0 {
+			p.line("  %d %s: %s", n, status, meanings[status])
+		}
+	}
+}
+
+// printTransitions leaves out of a long table the transitions whose faults are all killed.
+func (a *faultsAnswer) printTransitions(p *printer) {
+	columns := slices.DeleteFunc(slices.Clone(faultStatuses), func(s mutate.Status) bool { return *a.of(s) == 0 })
+	heading, rows := "transition", []int{}
+	long := !a.flags.list && len(a.Transitions) > mutationRows
+	if long {
+		heading = "transition with a fault that is not killed"
+	}
+	for i, t := range a.Transitions {
+		if !long || t.faultCounts != (faultCounts{Killed: t.Killed}) {
+			rows = append(rows, i)
+		}
+	}
+	if len(rows) == 0 || len(columns) == 0 {
+		return
+	}
+	p.line("\n  %s  %s", firstFew(columns, "  ", func(s mutate.Status) string { return string(s) }), heading)
+	m := a.network.Machine(a.component)
+	for _, i := range shownRows(rows, a.flags.list) {
+		cell := func(s mutate.Status) string { return fmt.Sprintf("%*d", len(s), *a.Transitions[i].of(s)) }
+		p.line("  %s  %s", firstFew(columns, "  ", cell), m.Describe(m.Rules()[i]))
+	}
+	p.moreRows(len(rows), a.flags.list)
+}
+
+// printFaults lists the faults that matter most first, and the killed ones only if all fit.
+func (a *faultsAnswer) printFaults(p *printer, findings []mutate.Finding) {
+	var rows []int
+	for _, status := range slices.Concat(faultStatuses[1:], faultStatuses[:1]) {
+		for i, f := range a.Faults {
+			if f.Status == status && (status != mutate.Killed || a.flags.list || len(a.Faults) <= mutationRows) {
+				rows = append(rows, i)
+			}
+		}
+	}
+	m, status := a.network.Machine(a.component), mutate.Status("")
+	for _, i := range shownRows(rows, a.flags.list) {
+		f, test := a.Faults[i], ""
+		if f.Status != status {
+			status = f.Status
+			p.line("\n%s%s:", strings.ToUpper(string(status[:1])), status[1:])
+		}
+		if f.Test != nil {
+			test = fmt.Sprintf(" (test %d)", *f.Test+1)
+		}
+		part := string(f.Kind)
+		if f.Kind == models.TransferFault {
+			part = "target"
+		}
+		if f.Kind != models.GuardFault {
+			f.Becomes = models.Quote(f.Becomes)
+		}
+		p.line("  %s, with %s %s%s", m.Describe(m.Rules()[findings[i].Rule]), part, f.Becomes, test)
+	}
+	p.moreRows(len(rows), a.flags.list)
+	if len(rows) < len(a.Faults) {
+		p.line("\n--list shows each killed fault with its test.")
+	}
+}

@@ -1,0 +1,67 @@
+package mutate
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/internal/race"
+)
+
+// MaxListed is the largest domain that the explicit engine takes. At worst it needs
+// a search for each mutant, which makes this about a minute's work.
+const MaxListed = 10_000_000
+
+type sizeError struct{ size *big.Int }
+
+func (e sizeError) Unwrap() error { return race.ErrGaveUp }
+
+func (e sizeError) Error() string {
+	size := e.size.String()
+	if len(size) > 20 {
+		size = fmt.Sprintf("about %.2g", new(big.Float).SetInt(e.size))
+	}
+	return fmt.Sprintf("the domain has %s mutants, and the explicit engine lists at most %d: use the SAT engine", size, MaxListed)
+}
+
+// enumerate counts through the mutants. What becomes of one depends only on the
+// pieces that its test or its search used, so it skips all that agree up to the last of those.
+func (c *campaign) enumerate(ctx context.Context, _ *solver.Stats) error {
+	if size := c.domain.Size(); size.Cmp(big.NewInt(MaxListed)) > 0 {
+		return sizeError{size}
+	}
+	pieces := c.domain.Pieces()
+	mutant := make(models.Mutant, len(pieces))
+	for count := 0; ; count++ {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if count%1024 == 0 {
+			c.Report("mutants tried", count, 0)
+		}
+		used, killed := c.context.Kills(c.tree, c.table)
+		if !killed {
+			found, over, err := c.confront(mutant)
+			if over || err != nil {
+				return err
+			}
+			if found == killable {
+				continue
+			}
+			used = c.search.usedRules()
+		}
+		p := slices.Max(append(used, -1))
+		for p >= 0 && mutant[p] == len(pieces[p])-1 {
+			p--
+		}
+		if p < 0 {
+			return nil
+		}
+		mutant[p]++
+		clear(mutant[p+1:])
+		c.hold(mutant)
+	}
+}

@@ -1,0 +1,205 @@
+package mutate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/keyhole/keyhole/internal/dialogue"
+	"github.com/keyhole/keyhole/internal/timetable"
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/solver"
+)
+
+// visit is a scene between two steps, with the state of the mutant.
+type visit struct {
+	scene  *scene
+	state  models.State
+	depth  int32
+	parent int32
+	rival  int32   // the visit before with the same place and state, or -1
+	path   []*edge // from the parent
+}
+
+// visits is a set of visits in which none covers a later one.
+type visits struct {
+	list []visit
+	last map[uint64]int32
+}
+
+func visitKey(s *scene, state models.State) uint64 { return uint64(s.place.id)<<32 | uint64(state) }
+
+// covering finds a visit of at most some depth from which all can happen that can
+// from a scene and state, or returns -1.
+func (v *visits) covering(s *scene, state models.State, depth int32) int32 {
+	i, known := v.last[visitKey(s, state)]
+	for ; known && i >= 0; i = v.list[i].rival {
+		if old := &v.list[i]; old.depth <= depth && (old.scene == s || old.scene.zone.Covers(&s.zone, s.place.largest)) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (v *visits) add(next visit) {
+	if v.last == nil {
+		v.last = map[uint64]int32{}
+	}
+	key, known := visitKey(next.scene, next.state), false
+	if next.rival, known = v.last[key]; !known {
+		next.rival = -1
+	}
+	v.last[key], v.list = int32(len(v.list)), append(v.list, next)
+}
+
+// fate is what a search finds out about a mutant.
+type fate uint8
+
+const (
+	killable    fate = iota // within the bound
+	unkillable              // at any length
+	beyondBound             // not killable within the bound, and nothing more is proved
+	tooLarge                // the search gave up within the bound
+)
+
+// search is a breadth-first search of the arena for one mutant at a time.
+type search struct {
+	*arena
+	bound    int32
+	prove    bool // whether to go on past the bound
+	batch    int  // how many tests to look for, each failing at another transition
+	maxBytes int  // of the arena; 0 for no limit
+
+	mutant *dialogue.Table
+	visits
+	used   []bool // by transition of the mutant
+	blamed []bool
+	kills  []visit // each has the path to a step that looks wrong
+	nodes  int
+
+	from  int32
+	path  []*edge
+	fired []models.Firing
+}
+
+// proofBytes is how far the arena may grow for a proof beyond the bound.
+const proofBytes = 32 << 20
+
+const unbounded = 1<<31 - 2
+
+func (q question) newSearch(a *arena, batch int) *search {
+	return &search{arena: a, bound: int32(q.MaxInputs.Or(unbounded)), prove: !q.BoundedOnly, batch: batch}
+}
+
+// run searches for tests that kill a mutant, shortest first. Unless it finds one or
+// gives up, it has then expanded every visit below the bound.
+func (s *search) run(mutant *dialogue.Table) (fate, error) {
+	s.mutant, s.list, s.kills = mutant, s.list[:0], s.kills[:0]
+	s.used, s.blamed = make([]bool, len(mutant.Rules)), make([]bool, len(mutant.Rules)+1)
+	clear(s.last)
+	s.add(visit{scene: s.start, state: s.mutants.Machine(s.component).Initial()[0]})
+	defer func() { s.nodes += len(s.list) }()
+	enough := int32(unbounded)
+	for s.from = 0; int(s.from) < len(s.list) && s.from < enough && len(s.kills) < s.batch; s.from++ {
+		at := s.list[s.from]
+		beyond := at.depth >= s.bound
+		switch {
+		case len(s.kills) > 0 && beyond:
+			return killable, nil
+		case len(s.kills) > 0:
+			enough = min(enough, 4*s.from+1000) // more tests are welcome only while they come cheaply
+		case beyond && (!s.prove || s.size > proofBytes):
+			return beyondBound, nil
+		case s.maxBytes > 0 && s.size > s.maxBytes:
+			return tooLarge, nil
+		}
+		s.fired = s.fired[:0]
+		s.follow(s.moves(at.scene), at.state, timetable.Gap)
+		if s.ctx.Err() != nil {
+			return tooLarge, context.Cause(s.ctx)
+		}
+		if beyond && len(s.kills) > 0 {
+			return beyondBound, nil
+		}
+	}
+	switch {
+	case len(s.kills) > 0:
+		return killable, nil
+	case s.prove:
+		return unkillable, nil
+	}
+	return beyondBound, nil
+}
+
+// follow takes each of some edges with the mutant in a state; last is the
+// transition that it took last in this step.
+func (s *search) follow(edges []edge, state models.State, last int) {
+	for i := range edges {
+		e, mark := &edges[i], len(s.fired)
+		s.path = append(s.path, e)
+		switch depth := s.list[s.from].depth + 1; {
+		case e.to == nil || e.to.place == nil && s.livelocks(e, last):
+			if !s.blamed[last+1] && len(s.kills) < s.batch {
+				s.blamed[last+1], s.kills = true, append(s.kills, visit{parent: s.from, path: slices.Clone(s.path)})
+			}
+		case e.to.place == nil:
+			for rule, within := range s.mutant.Intervals(state, e.to.input) {
+				if rule == timetable.Gap {
+					s.follow(s.answer(e.to, within, nil), state, last)
+				} else if edges := s.answer(e.to, within, &s.mutant.Rules[rule]); len(edges) > 0 {
+					s.used[rule] = true
+					s.follow(edges, s.mutant.Rules[rule].To, rule)
+				}
+			}
+		case s.covering(e.to, state, depth) < 0:
+			s.add(visit{scene: e.to, state: state, depth: depth, parent: s.from, path: slices.Clone(s.path)})
+		}
+		s.path, s.fired = s.path[:len(s.path)-1], s.fired[:mark]
+	}
+}
+
+// livelocks notes the transitions of an edge that comes back to the mutant, and
+// reports whether the dialogue now goes round for ever.
+func (s *search) livelocks(e *edge, last int) bool {
+	if last == timetable.Gap {
+		return false
+	}
+	for _, hop := range e.Hops[mutantSide] {
+		firing := models.Firing{Component: hop.Component, Rule: int(hop.Rule)}
+		if hop.Component == s.component {
+			firing.Rule = last
+		}
+		if s.fired = append(s.fired, firing); dialogue.Repeats(s.fired) {
+			return true
+		}
+	}
+	return false
+}
+
+// test turns the path to a kill into the steps of the specification.
+func (s *search) test(kill visit) ([]models.Step, error) {
+	var moves []timetable.Move
+	for at := kill; at.path != nil; at = s.list[at.parent] {
+		move := at.path[0].Move
+		for _, e := range at.path[1:] {
+			move.Hops[mutantSide] = slices.Concat(move.Hops[mutantSide], e.Hops[mutantSide])
+		}
+		moves = append(moves, move)
+	}
+	slices.Reverse(moves)
+	steps, feasible := timetable.Schedule(s.table.Network, moves)
+	if !feasible {
+		return nil, fmt.Errorf("%w: no waits fit the path that kills a mutant", solver.ErrInternal)
+	}
+	return s.table.Run(steps), nil
+}
+
+// usedRules lists the transitions of the mutant that the search took.
+func (s *search) usedRules() (rules []int) {
+	for rule, used := range s.used {
+		if used {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
