@@ -7,21 +7,27 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/keyhole/keyhole/internal/atomicfile"
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/format"
 )
 
 // Family is a kind of instance that comes in many sizes.
 type Family struct {
 	// Name is unique among all families: lower-case words joined by hyphens.
-	Name string
+	Name string `json:"name"`
 	// Question is the keyhole command that the instances are for.
-	Question string
+	Question string `json:"question"`
 	// Description is one line, which says what the size N counts.
-	Description string
+	Description string `json:"description"`
 	// DefaultSize is answered within about a second. Sizes run from MinSize to MaxSize.
-	MinSize, DefaultSize, MaxSize int
+	DefaultSize int `json:"default_size"`
+	MinSize     int `json:"min_size"`
+	MaxSize     int `json:"max_size"`
 
 	// build draws every choice from random, and is only given sizes in range.
 	build func(size int, random *rand.Rand) Instance
@@ -45,6 +51,32 @@ type File struct {
 	Text func(io.Writer) error
 }
 
+// Write writes the file's content.
+func (f File) Write(w io.Writer) error {
+	switch {
+	case f.Machine != nil:
+		return format.WriteMachineDOT(w, f.Machine)
+	case f.LTS == nil:
+		return f.Text(w)
+	case filepath.Ext(f.Name) == ".aut":
+		return format.WriteAut(w, f.LTS)
+	}
+	return format.WriteDOT(w, f.LTS)
+}
+
+// Save writes the files to a folder, which it makes if need be.
+func (i Instance) Save(folder string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	for _, file := range i.Files {
+		if err := atomicfile.Write(filepath.Join(folder, file.Name), file.Write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 var families []Family
 
 // register is called by the init function of each question's file.
@@ -61,7 +93,7 @@ func All() []Family {
 func Find(name string) (Family, error) {
 	i := slices.IndexFunc(families, func(f Family) bool { return f.Name == name })
 	if i < 0 {
-		return Family{}, fmt.Errorf("there is no family %q", name)
+		return Family{}, fmt.Errorf("there is no family %q: keyhole generate lists them", name)
 	}
 	return families[i], nil
 }

@@ -18,6 +18,9 @@ func (s *session) settings() (solver.Settings, error) {
 	if err != nil {
 		return solver.Settings{}, err
 	}
+	if s.flags.maxMemory > 0 && s.flags.backend != "gini" {
+		go s.watchSolverMemory()
+	}
 	if !s.flags.incremental {
 		backend = sat.Fresh(backend)
 	}
