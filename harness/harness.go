@@ -57,7 +57,8 @@ type Options struct {
 	// OutputCapacity, if positive, fails a test once more outputs than this have
 	// come with no input between them: they could all have been queued at once.
 	OutputCapacity int
-	// Repeat is the most attempts at a test that has not yet exercised all its targets.
+	// Repeat is the most attempts at a test that has not yet exercised all its
+	// targets. A queue test with no targets gets them all, unless it goes wrong.
 	Repeat int
 	// Jobs is the most tests at a time; 0 means one for each processor. With
 	// Reset it is always 1.

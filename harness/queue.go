@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/graph"
 )
 
 // RunQueue runs a suite of adaptive tests against a system.
@@ -84,6 +85,28 @@ func checkQueueTest(test models.QueueTest) error {
 			}
 		}
 	}
+	return checkCycles(test.Nodes)
+}
+
+// checkCycles lets only outputs form a cycle, which a limit on outputs then ends.
+func checkCycles(nodes []models.Node) error {
+	component := graph.Directed{Size: len(nodes), Successors: func(s models.State, visit func(models.State)) {
+		if nodes[s].Sends() {
+			visit(models.State(nodes[s].Next))
+		}
+		for _, next := range nodes[s].Observe {
+			visit(models.State(next))
+		}
+	}}.Components().Of
+	for i, node := range nodes {
+		next, driven := node.Observe[models.Delta]
+		if node.Sends() {
+			next, driven = node.Next, true
+		}
+		if driven && component[i] == component[next] {
+			return fmt.Errorf("it never ends: node %d is on a cycle that has more than outputs", i)
+		}
+	}
 	return nil
 }
 
@@ -98,21 +121,14 @@ func (t *queueTester) messages() int { return len(t.Nodes) }
 
 func (t *queueTester) attempt(w *wire) *ending {
 	shown := make([]int, len(t.Traces))
-	node, beyond, driven := t.Nodes[0], 0, 0
+	node, beyond := t.Nodes[0], 0
 	for !node.Passes() && (t.maxOutputs <= 0 || beyond < t.maxOutputs) {
-		// Only outputs may form a cycle, so no other step is taken twice.
-		if driven > len(t.Nodes)-1 {
-			return end(Error, "the suite is damaged: this test never ends")
-		}
 		next, e := t.step(w, node)
 		if e != nil {
 			return e
 		}
 		node = t.Nodes[next]
-		onTrace := t.follow(shown, w.observed)
-		if w.observed[len(w.observed)-1].Kind != models.Output {
-			driven++
-		} else if !onTrace {
+		if !t.follow(shown, w.observed) && w.observed[len(w.observed)-1].Kind == models.Output {
 			beyond++
 		}
 	}
@@ -212,5 +228,6 @@ func (t *queueTester) covered() (moves []models.Move, all bool) {
 			moves = append(moves, target.Move)
 		}
 	}
-	return moves, len(moves) == len(t.Targets)
+	// A test with no targets hunts a fault, which one more attempt may yet show.
+	return moves, len(moves) == len(t.Targets) && len(moves) > 0
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/graph"
 	"github.com/keyhole/keyhole/models/queue"
 )
 
@@ -81,19 +82,12 @@ func NewMonitor(spec *models.LTS, options MonitorOptions) (*Monitor, error) {
 // anyStart keeps the starts apart: in one view, an input that any state leaves
 // unspecified would make every log an exception.
 func anyStart(spec *models.LTS, inFlight int) []candidate {
-	system, reachable := queue.Specification(spec), slices.Clone(spec.Initial())
-	seen := make([]bool, spec.StateCount())
-	for _, s := range reachable {
-		seen[s] = true
-	}
+	system := queue.Specification(spec)
 	var judges []*Judge
-	for i := 0; i < len(reachable); i++ {
-		view := system.StartIn([]models.State{reachable[i]})
-		judges = append(judges, &Judge{view: view, base: view})
-		for _, t := range spec.From(reachable[i]) {
-			if !seen[t.To] {
-				seen[t.To], reachable = true, append(reachable, t.To)
-			}
+	for s, reachable := range graph.Of(spec).Reachable(spec.Initial()) {
+		if reachable {
+			view := system.StartIn([]models.State{models.State(s)})
+			judges = append(judges, &Judge{view: view, base: view})
 		}
 	}
 	var starts []candidate
