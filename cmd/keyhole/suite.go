@@ -1,0 +1,183 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/format"
+	"github.com/keyhole/keyhole/solver/compose"
+	"github.com/keyhole/keyhole/solver/suite"
+)
+
+func init() { commands = append(commands, suiteCommand) }
+
+type suiteAnswer struct {
+	envelope
+	Wiring        wiringJSON        `json:"wiring"`
+	Method        suite.Method      `json:"method"`
+	Guarantee     string            `json:"guarantee"`
+	Time          models.TimeDomain `json:"time"`
+	States        int               `json:"state_count"`
+	MinimalStates int               `json:"minimal_state_count,omitempty"`
+	Tests         int               `json:"test_count"`
+	Symbols       int64             `json:"symbol_count"`
+	*reductionJSON
+}
+
+type reductionJSON struct {
+	Component   string `json:"component"`
+	FullTests   int    `json:"full_test_count"`
+	FullSymbols int64  `json:"full_symbol_count"`
+}
+
+type suiteFlags struct {
+	networkFlags
+	options suite.Options
+	output  string
+}
+
+func suiteCommand(s *session) *cobra.Command {
+	var flags suiteFlags
+	cmd := &cobra.Command{
+		Use:     "suite MACHINE...",
+		GroupID: groupNetworks,
+		Short:   "Make a black-box suite with guaranteed fault coverage",
+		Long: `Suite makes tests that detect every faulty implementation with at most as many states
+as the minimised specification, plus --extra-states. The methods best, hsi, wp and w
+all guarantee that, and best makes the smallest suites. A tour only takes every
+transition, which detects wrong outputs and delays.
+
+The specification is one deterministic machine or a network, timed or not. With
+--component the other machines are taken to be correct, and needless tests are dropped.`,
+		Example: `  keyhole suite examples/suites/session.dot --extra-states 1 -o suite.json
+  keyhole suite examples/suites/panel.dot examples/suites/lock.dot --component lock`,
+		Args: needMachines,
+		RunE: func(_ *cobra.Command, operands []string) error { return s.suite(operands, &flags) },
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&flags.component, "component", "", "reduce the suite for faults in the component with this `name`")
+	choiceFlag(cmd, &flags.options.Method, "method", "how to make the suite", suite.Best, suite.Tour, suite.W, suite.Wp, suite.HSI)
+	cmd.Flags().IntVar(&flags.options.ExtraStates, "extra-states", 0, "allow for implementations with `N` more states")
+	cmd.Flags().Int64Var(&flags.options.MaxSymbols, "max-symbols", suite.DefaultMaxSymbols, "refuse a suite of more than `N` input symbols")
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the suite to this `file`; to a .txt file, its inputs only")
+	return cmd
+}
+
+func (s *session) suite(operands []string, flags *suiteFlags) error {
+	if flags.options.MaxSymbols < 1 {
+		return errors.New("--max-symbols must be at least 1")
+	}
+	n, err := s.loadNetwork(operands, &flags.networkFlags)
+	if err != nil {
+		return err
+	}
+	result, err := s.generateSuite(n, flags)
+	if err != nil {
+		return err
+	}
+	if result.Verdict == suite.Unknown {
+		return s.ctx.Err() // part of a suite guarantees nothing
+	}
+	if flags.output != "" {
+		if err := s.saveSequences(flags.output, format.SuiteInfo{Guarantee: result.Guarantee, Time: string(result.Time)}, result.Tests()); err != nil {
+			return err
+		}
+	}
+	body := suiteAnswer{
+		envelope: verdictOf(result.Verdict, result.Stats), Wiring: n.wiring(), Method: flags.options.Method,
+		Guarantee: result.Guarantee, Time: result.Time, States: result.States, MinimalStates: result.MinimalStates,
+		Tests: result.Size.Tests, Symbols: result.Size.Symbols,
+	}
+	if flags.component != "" {
+		body.reductionJSON = &reductionJSON{flags.component, result.FullSize.Tests, result.FullSize.Symbols}
+	}
+	return s.answer(&body, func(p *printer) { p.blackBoxSuite(n, &result, flags) })
+}
+
+// generateSuite makes the suite, with warnings for what it leaves out and advice in its errors.
+func (s *session) generateSuite(n *network, flags *suiteFlags) (result suite.Result, err error) {
+	options := flags.options
+	options.Time, options.Component = flags.time, flags.component
+	if options.Settings, err = s.settings(); err == nil && flags.component != "" {
+		_, err = n.underTest()
+	}
+	if err != nil {
+		return result, err
+	}
+	result, err = suite.Generate(s.ctx, n.Network, options)
+	if refusal, ok := errors.AsType[*suite.SizeError](err); ok {
+		return result, fmt.Errorf("%w; %s", err, smallerSuite(refusal, options))
+	}
+	switch {
+	case errors.Is(err, compose.ErrTooLarge):
+		return result, fmt.Errorf("%w; try --method tour, or mutate, which needs no composed machine", err)
+	case errors.Is(err, compose.ErrInexact):
+		return result, fmt.Errorf("%w; use --time ticks, or mutate, which is exact in dense time", err)
+	case err != nil:
+		return result, err
+	}
+	if result.Inexact != nil {
+		s.warn("the suite is in ticks, since %v", result.Inexact)
+	}
+	if result.Livelock != nil {
+		s.warn("the specification livelocks on %s, so no test goes there", models.FormatInputs(result.Livelock))
+	}
+	if options.Method == suite.Tour && options.ExtraStates > 0 {
+		s.warn("a tour identifies no state, so --extra-states has no effect")
+	}
+	return result, nil
+}
+
+func smallerSuite(refusal *suite.SizeError, options suite.Options) string {
+	switch {
+	case refusal.Compatible != nil:
+		return "specify the missing transitions, use --method tour or mutate, or raise --max-symbols"
+	case options.Method == suite.Tour:
+		return "raise --max-symbols"
+	case options.Method != suite.Best:
+		return "use --method best, or raise --max-symbols"
+	case options.ExtraStates > 0:
+		return "use fewer --extra-states, or raise --max-symbols"
+	}
+	return "use --method tour, or raise --max-symbols"
+}
+
+func suiteSize(size suite.Size) string {
+	return count(size.Tests, "test") + " with " + count(int(size.Symbols), "input symbol")
+}
+
+func (p *printer) blackBoxSuite(n *network, result *suite.Result, flags *suiteFlags) {
+	p.line("Generated: %s, by the method %s%s.", suiteSize(result.Size), flags.options.Method, inTime(n.Timed(), result.Time))
+	if flags.component != "" {
+		p.line("Before the reduction for %s: %s.", models.Quote(flags.component), suiteSize(result.FullSize))
+	}
+	if result.MinimalStates > 0 && result.MinimalStates < result.States {
+		p.line("Minimised from %d states to %d.", result.States, result.MinimalStates)
+	}
+	p.line("%s", result.Guarantee)
+	p.wiring(n)
+	if flags.output != "" {
+		p.line("\nWrote %s. Apply it with: keyhole run %[1]s -- PROGRAM", flags.output)
+		return
+	}
+	const shownTests, shownSteps = 5, 12
+	shown := 0
+	p.line("")
+	for test := range result.Tests() {
+		line := models.FormatInputs(test.Steps[:min(len(test.Steps), shownSteps)])
+		if len(test.Steps) > shownSteps {
+			line += fmt.Sprintf(" and %d more", len(test.Steps)-shownSteps)
+		}
+		p.line("  %s", line)
+		if shown++; shown == shownTests {
+			break
+		}
+	}
+	if result.Size.Tests > shown {
+		p.line("  and %s", count(result.Size.Tests-shown, "more test"))
+	}
+	p.line("\nWrite the suite, with its expected outputs, with -o FILE.json.")
+}

@@ -1,0 +1,73 @@
+package suite
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// SizeError refuses a suite that would be too large.
+type SizeError struct {
+	// Estimate and Limit are in input symbols.
+	Estimate float64
+	Limit    int64
+	// Compatible names two states that no defined sequence tells apart, if the
+	// machine has any. Such states make a complete suite much larger.
+	Compatible []string
+}
+
+func (e *SizeError) Error() string {
+	estimate := strconv.FormatFloat(e.Estimate, 'f', 0, 64)
+	if e.Estimate >= 1e12 {
+		estimate = strconv.FormatFloat(min(e.Estimate, math.MaxFloat64), 'e', 1, 64)
+	}
+	text := fmt.Sprintf("the suite would have an estimated %s input symbols or more, and the limit is %d", estimate, e.Limit)
+	if len(e.Compatible) == 2 {
+		text += fmt.Sprintf(", because the machine is partial and no defined sequence tells %q from %q", e.Compatible[0], e.Compatible[1])
+	}
+	return text
+}
+
+// overrun extrapolates from a suite that passed the limit after part of its work.
+func overrun(symbols, limit int64, done, total float64) *SizeError {
+	return &SizeError{Estimate: float64(symbols) * max(1, total/max(1, done)), Limit: limit}
+}
+
+// forecast is the size of a suite before its identifiers are known.
+type forecast struct {
+	checks  float64 // words that leave the cover and end in an identifier
+	symbols float64
+}
+
+// forecast counts the words that leave the cover and go on for length inputs. It
+// allows each the shortest identifier that there could be and, if restarts is set,
+// the way from the initial state. It stops counting at absurd sizes.
+func (s *specification) forecast(length int, restarts bool) forecast {
+	ending := make([]forecast, s.size())
+	var total forecast
+	for i, to := range s.next {
+		if from, _ := s.transition(i); to != nowhere && !s.inCover(i) {
+			ending[to].checks++
+			ending[to].symbols++
+			if restarts {
+				ending[to].symbols += float64(s.depth[from])
+			}
+		}
+	}
+	for most := 0.0; length > 1 && most < 1e30; length-- {
+		longer := make([]forecast, s.size())
+		for i, to := range s.next {
+			if from, _ := s.transition(i); to != nowhere {
+				longer[to].checks += ending[from].checks
+				longer[to].symbols += ending[from].symbols + ending[from].checks
+				most = max(most, longer[to].checks)
+			}
+		}
+		ending = longer
+	}
+	for t, f := range ending {
+		total.checks += f.checks
+		total.symbols += f.symbols + (f.checks+1)*float64(s.farthest(state(t)))
+	}
+	return total
+}
