@@ -178,7 +178,7 @@ func (w *wire) settle() (seen observation, e *ending) {
 	pause := 50 * time.Microsecond
 	for limit := w.patience(); e == nil && seen.action == models.Delta && w.behind() && time.Now().Before(limit); {
 		seen, e = w.listen(time.Now().Add(pause))
-		pause = min(2*pause, 2*time.Millisecond)
+		pause = min(2*pause, 50*time.Millisecond)
 	}
 	return seen, e
 }
