@@ -89,6 +89,12 @@ func (s *session) answer(body enveloped, text func(*printer)) error {
 	return nil
 }
 
+// answerUnknown is the answer of a question that was stopped with nothing settled.
+func (s *session) answerUnknown(stats solver.Stats) error {
+	body := verdictOf(verdictUnknown, stats)
+	return s.answer(&body, func(p *printer) { p.line("Unknown: %s.", body.Stopped) })
+}
+
 func (s *session) seal(e *envelope) {
 	e.Format, e.Version, e.Command, e.Warnings = answerFormat, version(), s.command, s.warnings
 	if e.Verdict == "" {

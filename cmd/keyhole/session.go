@@ -103,7 +103,7 @@ func (s *session) execute(root *cobra.Command) exitStatus {
 
 func (s *session) conclude(err error) exitStatus {
 	if err != nil && s.ctx.Err() != nil && (errors.Is(err, context.Cause(s.ctx)) || errors.Is(err, context.Canceled)) {
-		err = s.answer(&envelope{Verdict: verdictUnknown}, func(p *printer) { p.line("Unknown: %s.", s.stopReason()) })
+		err = s.answerUnknown(solver.Stats{})
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

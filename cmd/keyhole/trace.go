@@ -79,8 +79,7 @@ func traceAnswerOf(result trace.Result, line int) traceAnswer {
 
 func (s *session) answerTrace(result trace.Result) error {
 	if result.Verdict == trace.Unknown {
-		body := verdictOf(result.Verdict, result.Stats)
-		return s.answer(&body, func(p *printer) { p.line("Unknown: %s.", s.stopReason()) })
+		return s.answerUnknown(result.Stats)
 	}
 	body := traceAnswerOf(result, 0)
 	return s.answer(&body, func(p *printer) { p.judgement(result, 0) })

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/graph"
+	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/cover"
+)
+
+func init() { commands = append(commands, coverCommand) }
+
+type coverAnswer struct {
+	envelope
+	MaxInputs    int               `json:"max_inputs"`
+	MaxOutputs   int               `json:"max_outputs,omitempty"`
+	CoveredCount int               `json:"covered_count"`
+	TestCount    *int              `json:"test_count,omitempty"`
+	Transitions  []coverTransition `json:"transitions"`
+}
+
+type coverTransition struct {
+	models.Move
+	Status cover.Status    `json:"status"`
+	K      *int            `json:"k,omitempty"`
+	Trace  models.Word     `json:"trace,omitzero"`
+	Why    *cover.Obstacle `json:"why,omitempty"`
+}
+
+type coverFlags struct {
+	cover.Options
+	inputs, outputs, beam solver.Bound
+	suite                 string
+	all                   bool
+}
+
+func coverCommand(s *session) *cobra.Command {
+	var flags coverFlags
+	cmd := &cobra.Command{
+		Use: "cover SPEC", GroupID: groupQueues,
+		Short: "Find which transitions can be tested safely through queues, and the tests",
+		Long: `Find, for each transition, the fewest inputs with which a tester behind FIFO queues can
+exercise it, without any risk that the system reads an input where it is unspecified.
+For a transition that cannot be covered, show the race that is in the way.`,
+		Example: "  keyhole cover examples/upload.dot\n  keyhole cover examples/pop3.dot -k 8 -o suite.json",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return s.cover(args[0], &flags) },
+	}
+	traceBoundFlags(cmd, &flags.MaxInputs, &flags.MaxOutputs)
+	boundFlag(cmd, &flags.inputs, "input-capacity", "", "use only traces that fit an input queue of this size")
+	boundFlag(cmd, &flags.outputs, "output-capacity", "", "use only traces that fit an output queue of this size")
+	boundFlag(cmd, &flags.beam, "beam", "", "traces that the SAT engine tries at each depth before it calls the solver (default 256; 0 on small models)")
+	cmd.Flags().StringVarP(&flags.suite, "output", "o", "", "write the test suite to this `file`")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "list every transition and every obstacle, however many there are")
+	return cmd
+}
+
+func traceBoundFlags(cmd *cobra.Command, inputs *solver.Bound, outputs *int) {
+	boundFlag(cmd, inputs, "max-inputs", "k", "the most inputs in a trace (default: twice the longest direct way, and at least 32)")
+	cmd.Flags().IntVar(outputs, "max-outputs", 0, "at most `N` outputs in a row in a trace (default: twice the number of states)")
+}
+
+// loadQueued reads a specification, and warns of what the theory of queues leaves out.
+func (s *session) loadQueued(operand string) (*models.LTS, error) {
+	spec, err := s.loadIOTS(operand)
+	if err != nil {
+		return nil, err
+	}
+	if deadlocks := graph.Deadlocks(spec); len(deadlocks) > 0 {
+		s.warn("state %s is a deadlock: inputs sent there stay in the queue", models.Quote(spec.StateName(deadlocks[0])))
+	}
+	if cycle := graph.Cycle(spec, models.Output, models.Internal); len(cycle.Word()) > 0 {
+		s.warn("state %s is on a cycle of outputs: it can fill any queue, and traces keep to --max-outputs in a row", models.Quote(cycle[0].From))
+	} else if cycle != nil {
+		s.warn("state %s is on a cycle of internal steps: the system may never come to rest", models.Quote(cycle[0].From))
+	}
+	return spec, nil
+}
+
+func (s *session) cover(operand string, flags *coverFlags) (err error) {
+	spec, err := s.loadQueued(operand)
+	if err != nil {
+		return err
+	}
+	if flags.Settings, err = s.settings(); err != nil {
+		return err
+	}
+	unbounded := int(queue.Unbounded)
+	flags.Queues = &queue.Capacities{Input: queue.Capacity(flags.inputs.Or(unbounded)), Output: queue.Capacity(flags.outputs.Or(unbounded))}
+	if flags.Beam = flags.beam.Or(0); flags.beam == 0 {
+		flags.Beam = -1
+	}
+	result, err := cover.Transitions(s.ctx, spec, flags.Options)
+	if err != nil {
+		return err
+	}
+	body := coverAnswer{
+		envelope: verdictOf(result.Verdict, result.Stats), MaxInputs: result.MaxInputs, MaxOutputs: result.MaxOutputs,
+		CoveredCount: len(result.Transitions) - len(result.Uncovered()),
+	}
+	if flags.suite != "" && result.Verdict != cover.Unknown {
+		suite, err := result.Suite(s.ctx)
+		if err != nil {
+			return err
+		}
+		if err := s.saveQueueSuite(flags.suite, suite); err != nil {
+			return err
+		}
+		body.TestCount = new(len(suite.Tests))
+	}
+	if s.flags.json {
+		body.Transitions = coverTransitions(result)
+	}
+	return s.answer(&body, func(p *printer) { p.coverage(result, &body, flags) })
+}
+
+func coverTransitions(result *cover.Result) []coverTransition {
+	transitions := make([]coverTransition, len(result.Transitions))
+	for i, t := range result.Transitions {
+		transitions[i] = coverTransition{Move: t.Move, Status: t.Status, Trace: t.Trace}
+		switch t.Status {
+		case cover.Covered:
+			transitions[i].K = &t.K
+		case cover.BeyondBound, cover.Never:
+			transitions[i].Why = new(result.Why(t))
+		}
+	}
+	return transitions
+}

@@ -1,0 +1,112 @@
+package covering
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
+)
+
+// Replay checks witnesses on the step functions of the model, and uses nothing of
+// either engine. Words share the work on common prefixes.
+type Replay struct {
+	spec     *models.LTS
+	measured bool
+	// Root is the empty word.
+	Root     *Prefix
+	children map[edge]*Prefix
+	marks    []*Prefix
+}
+
+type edge struct {
+	from  *Prefix
+	label models.Label
+}
+
+// Prefix is what is known of a word.
+type Prefix struct {
+	// States are those that the word reaches when there are no queues.
+	States []models.State
+	Inputs int
+	Safe   bool
+	Need   queue.Capacities // if the replay measures queues
+	View   queue.View
+}
+
+// NewReplay starts a replay.
+func NewReplay(spec *models.LTS, measured bool) *Replay {
+	r := &Replay{spec: spec, measured: measured, children: map[edge]*Prefix{}, marks: make([]*Prefix, spec.StateCount())}
+	r.Root = &Prefix{Safe: true, View: queue.Specification(spec).Start()}
+	for _, s := range spec.Initial() {
+		r.reach(r.Root, s)
+	}
+	r.finish(r.Root)
+	return r
+}
+
+func (r *Replay) reach(p *Prefix, s models.State) {
+	if r.marks[s] != p {
+		r.marks[s], p.States = p, append(p.States, s)
+	}
+}
+
+func (r *Replay) finish(p *Prefix) {
+	if tau, has := r.spec.Label(models.Tau); has {
+		for i := 0; i < len(p.States); i++ {
+			for _, t := range r.spec.On(p.States[i], tau) {
+				r.reach(p, t.To)
+			}
+		}
+	}
+	if r.measured {
+		p.Need = p.Need.Max(p.View.Load())
+	}
+}
+
+// After extends a word by one action.
+func (r *Replay) After(p *Prefix, l models.Label) *Prefix {
+	if next := r.children[edge{p, l}]; next != nil {
+		return next
+	}
+	next := &Prefix{Inputs: p.Inputs, Safe: p.Safe, Need: p.Need, View: p.View.After(r.spec.Action(l))}
+	if r.spec.Kind(l) == models.Input {
+		next.Inputs++
+		next.Safe = p.Safe && !next.View.Exception()
+	}
+	for _, s := range p.States {
+		for _, t := range r.spec.On(s, l) {
+			r.reach(next, t.To)
+		}
+	}
+	r.finish(next)
+	r.children[edge{p, l}] = next
+	return next
+}
+
+// Follow replays a whole word.
+func (r *Replay) Follow(word []models.Label) *Prefix {
+	p := r.Root
+	for _, l := range word {
+		p = r.After(p, l)
+	}
+	return p
+}
+
+// Check replays a witness of the transitions, and gives its need.
+func (r *Replay) Check(w *Witness, limit queue.Capacities, transitions ...models.Transition) (queue.Capacities, error) {
+	before := r.Follow(w.Word[:max(0, len(w.Word)-1)])
+	whole := before
+	if len(w.Word) > 0 {
+		whole = r.After(before, w.Word[len(w.Word)-1])
+	}
+	for _, t := range transitions {
+		covers := r.spec.Kind(t.Label) == models.Internal && slices.Contains(whole.States, t.From) ||
+			len(w.Word) > 0 && w.Word[len(w.Word)-1] == t.Label && slices.Contains(before.States, t.From)
+		if !covers || !whole.Safe || whole.Inputs != w.Inputs || !whole.Need.Within(limit) {
+			return whole.Need, fmt.Errorf("%w: the witness of %v fails its replay", solver.ErrInternal, r.spec.Move(t))
+		}
+	}
+	return whole.Need, nil
+}
