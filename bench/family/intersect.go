@@ -10,8 +10,8 @@ import (
 	"github.com/keyhole/keyhole/models"
 )
 
-// postInstances are instances of Post's problem whose shortest solutions take 4, 7,
-// 66, 75 and 252 pairs.
+// postInstances are instances of Post's problem. The first four have shortest solutions
+// of 4, 7, 66 and 75 pairs; the last is there to be beaten.
 var postInstances = []string{
 	"1/101 10/00 011/11",
 	"100/1 0/100 1/00",
@@ -23,7 +23,7 @@ var postInstances = []string{
 func init() {
 	register(Family{
 		Name: "post", Question: "intersect", MinSize: 1, DefaultSize: 3, MaxSize: len(postInstances),
-		Description: "the Nth of five Post correspondence instances, whose solutions take 4, 7, 66, 75 and 252 pairs",
+		Description: "the Nth of five Post correspondence instances, of which the first four take 4, 7, 66 and 75 pairs",
 		build: func(n int, _ *rand.Rand) Instance {
 			instance, _ := Post(postInstances[n-1]) // the list is well formed
 			instance.Args = append(instance.Args, "--max-actions", "2000")

@@ -62,7 +62,7 @@ a proof for words of every length (holds), or an assurance up to a length (holds
       without queues, as a baseline
   trace, conf, red, ext, te, improvement, degradation, distortion
       on traces and refusals; actions need no direction`,
-		Example: "  keyhole conform examples/async/eager.dot examples/async/greeter.dot --relation queue-suspension",
+		Example: "  keyhole conform examples/async/booking-forgetful.dot examples/async/booking.dot --relation queue-suspension",
 		Args:    cobra.ExactArgs(2),
 		RunE:    func(_ *cobra.Command, args []string) error { return s.conform(args[0], args[1], flags) },
 	}

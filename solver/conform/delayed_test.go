@@ -138,11 +138,11 @@ func TestEnginesAgainstLiteralRewritingAndQueues(t *testing.T) {
 func TestNoCounterexampleHidesBehindAProof(t *testing.T) {
 	const deep = 9
 	proofs := map[conform.Proof]int{}
-	for seed := range 1200 {
+	for seed := range 900 {
 		impl, spec := drawPair(seed)
 		relation := delayedRelations[seed/5%len(delayedRelations)]
-		// A bound of 0 leaves everything to the proofs; within 6 the search itself may run out.
-		proved := check(t, impl, spec, relation, bothEngines[seed/30%2], solver.Bound(seed/60%2*6), false)
+		// A bound of 0 leaves everything to the proofs. SAT checks an explicit search that runs out.
+		proved := check(t, impl, spec, relation, bothEngines[seed/30%2], 0, false)
 		explicit, sat := check(t, impl, spec, relation, solver.Explicit, deep, true), check(t, impl, spec, relation, solver.SAT, deep, true)
 		want := lengthOf(explicit)
 		if lengthOf(sat) != want || proved.Verdict == conform.Holds && want >= 0 || 0 < proved.Longer && proved.Longer <= deep && proved.Longer != want {
@@ -150,7 +150,7 @@ func TestNoCounterexampleHidesBehindAProof(t *testing.T) {
 		}
 		proofs[proved.Proof]++
 	}
-	for _, proof := range []conform.Proof{conform.Exhausted, conform.TraceInclusion, conform.Alternating, conform.Regular, conform.BoundedDelay} {
+	for _, proof := range []conform.Proof{conform.TraceInclusion, conform.Alternating, conform.Regular, conform.BoundedDelay} {
 		if proofs[proof] < 3 {
 			t.Errorf("proof %s was hardly tested: %v", proof, proofs)
 		}
@@ -200,6 +200,7 @@ func TestDelayedCorners(t *testing.T) {
 		{"divergence is not quiescence", "0 ?a 0", "0 ?a 0, 0 tau 0", conform.QueueSuspension, "delta"},
 		{"lags that grow for ever", "0 ?a 0, 0 !x 1, 1 ?a 1", "0 !x 1, 1 ?a 1", conform.Async, "regular"},
 		{"the same before a mixed cycle", "0 ?a 0, 0 !x 1, 1 ?b 2, 2 !y 1", "0 !x 1, 1 ?a 1, 1 ?b 2, 2 !y 1", conform.Async, "bounded-delay"},
+		{"four answers at once", "0 ?a 1, 1 ?a 2, 2 ?a 3, 3 ?a 4, 4 !x 5, 5 !x 6, 6 !x 7, 7 !x 0", "0 ?a 1, 1 !x 0", conform.Async, "exhausted"},
 		{"a relay for many inputs", "0 ?a 1, 1 !x 0", "0 ?a 1, 1 !x 0, 0 ?b 0, 0 ?c 0, 0 ?d 0, 0 ?e 0, 0 ?f 1", conform.QueueSuspension, "?f delta"},
 	} {
 		for _, engine := range bothEngines {

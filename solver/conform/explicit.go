@@ -34,7 +34,7 @@ type beliefSearch struct {
 
 // search looks for a shortest word of at most bound letters that is not allowed. It
 // stops early, with the bound that it has reached, once it has done maxWork.
-func (q *question) search(ctx context.Context, bound int, maxWork delayed.Work, stats *solver.Stats) (finding, error) {
+func (q *question) search(ctx context.Context, bound int, maxWork delayed.Work, stats *solver.Stats) (delayed.Finding, error) {
 	s := &beliefSearch{
 		observer: newObserver(q.allowed), shown: q.shown, emits: canEmit(q.shown),
 		smallest: make([][]subsets.ID, q.shown.StateCount()), overflow: map[node]bool{},
@@ -47,14 +47,14 @@ func (q *question) search(ctx context.Context, bound int, maxWork delayed.Work, 
 		q.options.Report("search, depth", depth, 0)
 		for end := len(s.nodes); next < end; next++ {
 			if depth == bound || s.work > maxWork || ctx.Err() != nil {
-				return finding{clear: depth}, context.Cause(ctx)
+				return delayed.Finding{Clear: depth}, context.Cause(ctx)
 			}
 			if last, escapes := s.expand(next); escapes {
-				return finding{word: s.word(next, last)}, nil
+				return delayed.Finding{Word: s.word(next, last)}, nil
 			}
 		}
 	}
-	return finding{proof: Exhausted, clear: bound}, nil
+	return delayed.Finding{Proof: delayed.Exhausted, Clear: bound}, nil
 }
 
 func canEmit(m *models.LTS) []bool {

@@ -58,7 +58,7 @@ type meeting struct {
 }
 
 // search looks for a shortest witness, always going on at the end that has done less.
-func (p pair) search(ctx context.Context, limit limits, settings solver.Settings, stats *solver.Stats) (finding, error) {
+func (p pair) search(ctx context.Context, limit limits, settings solver.Settings, stats *solver.Stats) (delayed.Finding, error) {
 	m := &meeting{store: newStore(p.automata[modelSide]), best: unreached}
 	defer func() { stats.Nodes += m.table.Count() }()
 	m.start(p, false)
@@ -70,17 +70,17 @@ func (p pair) search(ctx context.Context, limit limits, settings solver.Settings
 		covered, turn := 0, m.fronts[0] // every witness that costs less than covered has been met
 		for _, f := range m.fronts {
 			if !f.advance() {
-				return m.conclude(finding{proof: Exhausted, clear: limit.length}), nil
+				return m.conclude(delayed.Finding{Proof: delayed.Exhausted, Clear: limit.length}), nil
 			}
 			if covered += int(f.cost); f.expanded < turn.expanded {
 				turn = f
 			}
 		}
 		if covered > int(m.best)-2 {
-			return m.conclude(finding{}), nil
+			return m.conclude(delayed.Finding{}), nil
 		}
 		if covered > 2*limit.length || m.work > limit.work || ctx.Err() != nil {
-			return finding{clear: min((covered+1)/2-1, limit.length)}, context.Cause(ctx)
+			return delayed.Finding{Clear: min((covered+1)/2-1, limit.length)}, context.Cause(ctx)
 		}
 		if steps%4096 == 0 {
 			settings.Report("search, length", covered/2, 0)
@@ -193,7 +193,7 @@ func (m *meeting) reach(f *front, c *configuration, by visit) {
 }
 
 // conclude gives the cheapest witness, or the other finding if none was met.
-func (m *meeting) conclude(otherwise finding) finding {
+func (m *meeting) conclude(otherwise delayed.Finding) delayed.Finding {
 	if m.best == unreached {
 		return otherwise
 	}
@@ -202,7 +202,7 @@ func (m *meeting) conclude(otherwise finding) finding {
 	if 2*len(word) < int(m.best) {
 		word = append(word, m.fronts[1].wordFrom(m.middle)...)
 	}
-	return finding{word: word}
+	return delayed.Finding{Word: word}
 }
 
 // wordFrom lists the witness from a configuration to where this front started.

@@ -33,7 +33,7 @@ type Proof string
 // The proofs.
 const (
 	// Exhausted says that the search ran out of new states.
-	Exhausted Proof = "exhausted"
+	Exhausted Proof = delayed.Exhausted
 	// Alternating says that inputs and outputs take turns in both automata, and that
 	// they share no word without delay (Hierons' Proposition 5.3).
 	Alternating Proof = "alternating"
@@ -86,15 +86,6 @@ type question struct {
 	stats     solver.Stats
 }
 
-// finding is what an engine or an attempt at a proof has found out.
-type finding struct {
-	word  models.Word // a shortest witness, or nil
-	proof Proof
-	clear int // no witness has this many actions or fewer
-}
-
-func (f finding) settled() bool { return f.word != nil || f.proof != "" }
-
 // Find looks for a shortest observation of the model that the property accepts. The
 // model is first made to accept the inputs of both; the property is left as it is.
 func Find(ctx context.Context, model, property *models.LTS, options Options) (Result, error) {
@@ -107,23 +98,23 @@ func Find(ctx context.Context, model, property *models.LTS, options Options) (Re
 	result := Result{Stats: q.stats}
 	switch {
 	case race.Stopped(ctx, err):
-		result.Verdict, result.Bound = Unknown, solver.Bound(found.clear)
+		result.Verdict, result.Bound = Unknown, solver.Bound(found.Clear)
 	case err != nil:
 		return Result{}, err
-	case found.proof != "":
-		result.Verdict, result.Proof = Empty, found.proof
-	case found.word == nil:
-		result.Verdict, result.Bound = EmptyToBound, solver.Bound(found.clear)
+	case found.Proof != "":
+		result.Verdict, result.Proof = Empty, Proof(found.Proof)
+	case found.Word == nil:
+		result.Verdict, result.Bound = EmptyToBound, solver.Bound(found.Clear)
 	default:
-		run, accepted := options.Language.Explain(model, found.word)
-		path, accepting := acceptingRun(property, found.word, options.DelayProperty)
+		run, accepted := options.Language.Explain(model, found.Word)
+		path, accepting := acceptingRun(property, found.Word, options.DelayProperty)
 		if !accepted || !accepting {
-			return Result{}, fmt.Errorf("%w: the witness %v fails its replay", solver.ErrInternal, found.word)
+			return Result{}, fmt.Errorf("%w: the witness %v fails its replay", solver.ErrInternal, found.Word)
 		}
-		if length := len(found.word); length > options.MaxActions.Or(length) {
+		if length := len(found.Word); length > options.MaxActions.Or(length) {
 			result.Verdict, result.Bound, result.Longer = EmptyToBound, options.MaxActions, length
 		} else {
-			result.Verdict, result.Witness, result.Run, result.PropertyRun = Found, found.word, run, path
+			result.Verdict, result.Witness, result.Run, result.PropertyRun = Found, found.Word, run, path
 		}
 	}
 	return result, nil
@@ -151,47 +142,17 @@ func newQuestion(model, property *models.LTS, options Options) (*question, error
 	for _, s := range finals(property) {
 		relabelled.MarkFinal(s)
 	}
-	q := &question{options: options, alternate: model.Alternating() && property.Alternating(), stats: solver.Stats{Engine: solver.Explicit}}
+	q := &question{options: options, alternate: model.Alternating() && property.Alternating()}
 	q.pair = pair{[2]*models.LTS{trimmed(completed), trimmed(relabelled.Build())}, [2]bool{true, options.DelayProperty}}
 	return q, nil
 }
 
-// decide searches to the bound, and then tries to go beyond it.
-func (q *question) decide(ctx context.Context) (found finding, err error) {
-	attempts := []attempt{q.alternating, q.withBlocks, q.searchOn, q.regular}
-	if q.options.BoundedOnly {
-		attempts = nil
-	} else if q.options.Engine != solver.SAT {
-		if found, err = q.alternating(ctx); err != nil || found.settled() {
-			return found, err
-		}
-		attempts = attempts[1:]
-	}
-	bound := q.options.MaxActions.Or(DefaultMaxActions)
-	found, stats, err := race.Run(ctx, q.options.Settings,
-		func(ctx context.Context, stats *solver.Stats) (finding, error) {
-			return q.search(ctx, limits{bound, delayed.Unlimited}, q.options.Settings, stats)
+func (q *question) decide(ctx context.Context) (delayed.Finding, error) {
+	return delayed.Plan{
+		Settings: q.options.Settings, MaxActions: q.options.MaxActions, Bound: q.options.MaxActions.Or(DefaultMaxActions),
+		Explicit: func(ctx context.Context, bound int, maxWork delayed.Work, stats *solver.Stats) (delayed.Finding, error) {
+			return q.search(ctx, limits{min(bound, endless), maxWork}, q.options.Settings, stats)
 		},
-		func(ctx context.Context, stats *solver.Stats) (finding, error) { return q.solve(ctx, bound, stats) })
-	q.stats.Engine = stats.Engine
-	q.stats.Add(stats)
-	if q.options.BoundedOnly {
-		found.proof = ""
-	}
-	for _, try := range attempts {
-		if err != nil || found.settled() {
-			break
-		}
-		var more finding
-		if more, err = try(ctx); more.word != nil {
-			q.stats.Engine = solver.Explicit
-		}
-		found.word, found.proof = more.word, more.proof
-		if q.options.MaxActions == solver.NoBound {
-			found.clear = max(found.clear, more.clear)
-		} else if race.Stopped(ctx, err) {
-			return found, nil // what was asked is settled
-		}
-	}
-	return found, err
+		SAT: q.solve, Proofs: []delayed.Attempt{q.alternating, q.regular},
+	}.Run(ctx, &q.stats)
 }

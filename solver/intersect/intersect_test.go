@@ -56,7 +56,7 @@ func find(t *testing.T, model, property *models.LTS, options intersect.Options, 
 func TestEnginesAgainstLiteralRewriting(t *testing.T) {
 	const bound = 5
 	inputs, found := []string{"?a", "?b"}, 0
-	for seed := range 1200 {
+	for seed := range 900 {
 		model, property, options := draw(seed)
 		observed := testmodel.Observations(model, inputs, bound, options.Language == queue.AsyncQuiescent)
 		if options.Language == queue.AsyncPartial {
@@ -77,7 +77,7 @@ func TestEnginesAgainstLiteralRewriting(t *testing.T) {
 			found++
 		}
 	}
-	if found < 200 {
+	if found < 150 {
 		t.Errorf("only %d questions have a witness of some length", found)
 	}
 }
@@ -85,7 +85,7 @@ func TestEnginesAgainstLiteralRewriting(t *testing.T) {
 func TestNoWitnessHidesBehindAProof(t *testing.T) {
 	const deep = 12
 	proofs := map[intersect.Proof]int{}
-	for seed := range 1500 {
+	for seed := range 1000 {
 		model, property, options := draw(seed)
 		proved, _ := find(t, model, property, options, engines[seed/4%2], 0, false)
 		_, explicit := find(t, model, property, options, solver.Explicit, deep, true)

@@ -7,38 +7,22 @@ import (
 	"github.com/keyhole/keyhole/solver/internal/delayed"
 )
 
-// attempt tries to settle the question for words of every length.
-type attempt func(context.Context) (finding, error)
-
 // alternating needs no delay: such a word is determined by its two projections.
-func (q *question) alternating(ctx context.Context) (finding, error) {
+func (q *question) alternating(ctx context.Context, maxWork delayed.Work) (delayed.Finding, error) {
 	if !q.alternate {
-		return finding{}, nil
+		return delayed.Finding{}, nil
 	}
-	work := delayed.Work(delayed.Unlimited)
-	if q.options.MaxActions != solver.NoBound {
-		work = delayed.Glance + 4*nodeCost*delayed.Work(len(q.automata[modelSide].Transitions())+len(q.automata[propertySide].Transitions()))
+	if q.options.MaxActions == solver.NoBound {
+		maxWork = delayed.Unlimited
 	}
-	return q.inStep(ctx, pair{automata: q.automata}, Alternating, work)
+	return q.inStep(ctx, pair{automata: q.automata}, Alternating, maxWork.AtLeastLinear(q.automata[:]...))
 }
 
-// withBlocks replaces what is delayed by finite automata, if it is known to be regular.
-func (q *question) withBlocks(ctx context.Context) (finding, error) {
-	return q.reordered(ctx, delayed.Allowance(q.options.MaxActions))
-}
-
-// regular is the last resort, since its automata can be exponential.
-func (q *question) regular(ctx context.Context) (finding, error) {
-	if q.options.MaxActions != solver.NoBound {
-		return finding{}, nil
-	}
-	return q.reordered(ctx, delayed.Unlimited)
-}
-
-func (q *question) reordered(ctx context.Context, maxWork delayed.Work) (finding, error) {
+// regular replaces what is delayed by finite automata, if that is known to be possible.
+func (q *question) regular(ctx context.Context, maxWork delayed.Work) (delayed.Finding, error) {
 	for side, m := range q.automata {
 		if q.leads[side] && !delayed.Unmixed(m) {
-			return finding{}, nil
+			return delayed.Finding{}, nil
 		}
 	}
 	finite := pair{automata: q.automata}
@@ -46,7 +30,7 @@ func (q *question) reordered(ctx context.Context, maxWork delayed.Work) (finding
 		if q.leads[side] {
 			var err error
 			if finite.automata[side], err = delayed.Reordered(ctx, m, delayed.Unlimited, maxWork); finite.automata[side] == nil {
-				return finding{}, err
+				return delayed.Finding{}, err
 			}
 		}
 	}
@@ -54,15 +38,10 @@ func (q *question) reordered(ctx context.Context, maxWork delayed.Work) (finding
 }
 
 // inStep searches the plain product of two automata.
-func (q *question) inStep(ctx context.Context, p pair, proof Proof, maxWork delayed.Work) (finding, error) {
+func (q *question) inStep(ctx context.Context, p pair, proof Proof, maxWork delayed.Work) (delayed.Finding, error) {
 	found, err := p.search(ctx, limits{endless, maxWork}, q.options.Settings, &q.stats)
-	if found.proof != "" {
-		found.proof = proof
+	if found.Proof != "" {
+		found.Proof = string(proof)
 	}
 	return found, err
-}
-
-// searchOn lets the explicit search go past the bound, in case it runs out of states.
-func (q *question) searchOn(ctx context.Context) (finding, error) {
-	return q.search(ctx, limits{endless, delayed.Allowance(q.options.MaxActions)}, q.options.Settings, &q.stats)
 }
