@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/format"
 )
 
@@ -12,7 +14,8 @@ func init() { commands = append(commands, convertCommand) }
 
 type convertAnswer struct {
 	envelope
-	Output string `json:"output"`
+	Output string   `json:"output"`
+	Notes  []string `json:"notes"`
 }
 
 func convertCommand(s *session) *cobra.Command {
@@ -38,7 +41,12 @@ Whatever .aut cannot hold is named in a warning.`,
 			if err := s.saveModel(output, model); err != nil {
 				return err
 			}
-			return s.answer(&convertAnswer{Output: output}, func(p *printer) { p.line("Wrote %s.", output) })
+			return s.answer(&convertAnswer{Output: output, Notes: append([]string{}, model.Notes...)}, func(p *printer) {
+				p.line("Wrote %s.", output)
+				for _, note := range model.Notes {
+					p.line("Note: %s.", note)
+				}
+			})
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the model to this `file`")
@@ -47,7 +55,13 @@ Whatever .aut cannot hold is named in a warning.`,
 
 // saveModel keeps a machine a machine, unless --silent asks for it as a transition system.
 func (s *session) saveModel(path string, model *format.Model) error {
-	if machine, err := model.Machine(); err == nil && s.flags.reader.Silent == nil {
+	if machine, err := model.Machine(); err == nil {
+		if unused := unusedSymbols(machine); unused != nil {
+			s.warn("%s: symbols that no transition uses are lost: %s", path, fewNames(unused))
+		}
+		if s.flags.reader.Silent != nil {
+			return s.saveAsSystem(path, machine)
+		}
 		return s.saveMachine(path, machine)
 	}
 	system, err := model.LTS()
@@ -55,4 +69,19 @@ func (s *session) saveModel(path string, model *format.Model) error {
 		return err
 	}
 	return s.saveLTS(path, system)
+}
+
+// unusedSymbols lists the inputs and outputs that only a table's header has.
+func unusedSymbols(m *models.Machine) (unused []string) {
+	symbols := slices.Concat(m.Inputs(), m.Outputs())
+	used := make([]bool, len(symbols))
+	for _, r := range m.Rules() {
+		used[r.Input], used[models.Symbol(len(m.Inputs()))+r.Output] = true, true
+	}
+	for i, name := range symbols {
+		if !used[i] {
+			unused = append(unused, name)
+		}
+	}
+	return unused
 }

@@ -196,12 +196,22 @@ func (s *session) saveSequences(path string, info format.SuiteInfo, tests iter.S
 	return err
 }
 
+// saveText writes a model's file, and names the file if the model does not fit its format.
+func saveText(path string, write func(io.Writer) error) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		if err := write(w); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	})
+}
+
 // saveLTS writes Aldebaran's format to an .aut file, with a warning for each loss, and otherwise DOT.
 func (s *session) saveLTS(path string, m *models.LTS) error {
 	if !hasExtension(path, ".aut") {
-		return atomicfile.Write(path, func(w io.Writer) error { return format.WriteDOT(w, m) })
+		return saveText(path, func(w io.Writer) error { return format.WriteDOT(w, m) })
 	}
-	if err := atomicfile.Write(path, func(w io.Writer) error { return format.WriteAut(w, m) }); err != nil {
+	if err := saveText(path, func(w io.Writer) error { return format.WriteAut(w, m) }); err != nil {
 		return err
 	}
 	for _, loss := range format.AutLosses(m) {
@@ -212,17 +222,21 @@ func (s *session) saveLTS(path string, m *models.LTS) error {
 
 // saveMachine writes DOT, or to an .aut file the machine read as a transition system.
 func (s *session) saveMachine(path string, m *models.Machine) error {
-	if !hasExtension(path, ".aut") {
-		return atomicfile.Write(path, func(w io.Writer) error { return format.WriteMachineDOT(w, m) })
+	if hasExtension(path, ".aut") {
+		return s.saveAsSystem(path, m)
 	}
+	return saveText(path, func(w io.Writer) error { return format.WriteMachineDOT(w, m) })
+}
+
+func (s *session) saveAsSystem(path string, m *models.Machine) error {
 	system, err := m.IOTS(s.flags.reader.Silent...)
 	if err != nil {
-		return fmt.Errorf("%s: %w, so write it as DOT", path, err)
+		return fmt.Errorf("%s: %w: write the machine itself, as DOT", path, err)
 	}
 	if err := s.saveLTS(path, system); err != nil {
 		return err
 	}
-	s.warn("%s: .aut holds no Mealy machines, so each input/output is written as ?input and then !output", path)
+	s.warn("%s: the Mealy machine is now a transition system, with each input/output written as ?input and then !output", path)
 	if slices.ContainsFunc(m.Rules(), func(r models.Rule) bool { return r.ID != "" || r.Interop }) {
 		s.warn("%s: the id and interop marks of transitions are lost", path)
 	}

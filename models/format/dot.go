@@ -58,12 +58,11 @@ func (r *reader) parseDOT(text string) ([]*draft, error) {
 		return nil, err
 	}
 	var graphs []*dotGraph
-	for _, b := range v.batches {
-		parsed, err := r.parseBatch(b)
-		if err != nil {
-			return nil, err
+	for b := range v.parsed {
+		if b.err != nil {
+			return nil, b.err
 		}
-		for i, graph := range parsed {
+		for i, graph := range b.graphs {
 			if !graph.Directed {
 				return nil, r.errorf(0, "the graph is undirected: a model is a digraph")
 			}

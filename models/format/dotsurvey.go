@@ -2,6 +2,7 @@ package format
 
 import (
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -82,6 +83,36 @@ func (v *survey) step() error {
 	case ']', ';':
 		v.inList = v.inList && rest[0] != ']'
 		v.endStatement()
+	default:
+		if isWordByte(rest[0]) {
+			return v.word(rest)
+		}
+	}
+	return nil
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c >= 0x80
+}
+
+// word passes an identifier that has no quotes. DOT would read 1a or s-1 as two
+// nodes, and a no-break space as a letter, and nobody means either.
+func (v *survey) word(rest string) error {
+	end, numeral, punctuated := 0, true, false
+	for ; end < len(rest); end++ {
+		c := rest[end]
+		if !isWordByte(c) && (c != '-' || end+1 == len(rest) || !isWordByte(rest[end+1])) {
+			break
+		}
+		numeral, punctuated = numeral && (c == '.' || '0' <= c && c <= '9'), punctuated || c == '.' || c == '-'
+	}
+	word := rest[:end]
+	v.at += end - 1
+	switch {
+	case strings.Contains(word, "\u00a0"):
+		return v.errorf(v.line, "%s has a no-break space: write a plain one, or put the name in quotes", excerpt(word))
+	case numeral && strings.Count(word, ".") > 1, !numeral && (punctuated || word[0] <= '9'):
+		return v.errorf(v.line, "%s is neither a name nor a number in DOT: put it in double quotes", excerpt(word))
 	}
 	return nil
 }
@@ -172,6 +203,30 @@ func commentLength(text string) int {
 	return 1
 }
 
+// parsed yields the graphs of each batch in order, parsing a few batches ahead on other processors.
+func (v *survey) parsed(yield func(parsedBatch) bool) {
+	var ahead []chan parsedBatch
+	for waiting := v.batches; len(waiting)+len(ahead) > 0; ahead = ahead[1:] {
+		for ; len(waiting) > 0 && len(ahead) <= runtime.GOMAXPROCS(0); waiting = waiting[1:] {
+			result, b := make(chan parsedBatch, 1), waiting[0]
+			go func() {
+				graphs, err := v.parseBatch(b)
+				result <- parsedBatch{graphs, b.resumes, err}
+			}()
+			ahead = append(ahead, result)
+		}
+		if !yield(<-ahead[0]) {
+			return
+		}
+	}
+}
+
+type parsedBatch struct {
+	graphs  []*ast.Graph
+	resumes bool
+	err     error
+}
+
 var gonumError = regexp.MustCompile(`(?s)^(\d+):\d+: error: (.*)$`)
 
 func (s source) parseBatch(b batch) ([]*ast.Graph, error) {
@@ -182,8 +237,8 @@ func (s source) parseBatch(b batch) ([]*ast.Graph, error) {
 	if b.open {
 		after = "}"
 	}
-	// gonum joins continued lines only at a bare line feed, and needs one after a final comment.
-	file, err := dot.ParseString(before + strings.ReplaceAll(b.text, "\r\n", "\n") + after + "\n")
+	// gonum needs a line end after a final comment.
+	file, err := dot.ParseString(before + b.text + after + "\n")
 	if err == nil {
 		return file.Graphs, nil
 	}

@@ -145,6 +145,9 @@ func (r *reader) buildMachine(d *draft, m *Model) (err error) {
 	if m.Kind = Mealy; m.machine.Timed() {
 		m.Kind = Timed
 	}
+	if len(d.final) > 0 {
+		m.Notes = append(m.Notes, "a Mealy machine has no final states, so doublecircle is passed over")
+	}
 	for _, name := range r.options.Silent {
 		if _, known := m.machine.Output(name); !known {
 			r.warnf(0, "the silent output %s is not among the outputs: %s", excerpt(name), some(d.outputs.list))
@@ -182,7 +185,7 @@ func (r *reader) buildSystem(d *draft, m *Model) error {
 		m.undirected = r.errorf(unmarked.line, "action %s has no direction: mark it as an input (?) or an output (!), or use --inputs-match and --outputs-match", excerpt(unmarked.action.Name))
 	}
 	if d.quietLoops > 0 {
-		m.Notes = append(m.Notes, fmt.Sprintf("self-loops that only restate quiescence are not counted: %d", d.quietLoops))
+		m.Notes = append(m.Notes, fmt.Sprintf("self-loops that only restate quiescence are left out: %d", d.quietLoops))
 	}
 	b.Grow(len(d.transitions))
 	for _, t := range d.transitions {

@@ -20,6 +20,7 @@ var samples = []sample{
 		`iots >a b c: a -?x-> b; a -?x-> c; b -!y-> a; b -tau-> c`, ""},
 	{"dot names in other scripts", digraph(`a -> état [label="?запрос"]; état -> "終 了" [label="!réponse"]`),
 		`iots >a état "終 了": a -?запрос-> état; état -!réponse-> "終 了"`, ""},
+	{"dot numerals", digraph(`a->-1.5->.5[label=x width=.2]`), `lts >a -1.5 .5: -1.5 -x-> .5; a -x-> -1.5`, ""},
 	{"dot quiescence", digraph(`a -> a [label=QUIESCENCE]; a -> b [label="?x"]; b -> b [label=delta]`), `iots >a b: a -?x-> b`, ""},
 	{"dot late starts", "/* c */ digraph g {\n1 [label=one]\n1 -> 2 [label=go]\n__start0 -> 2 [label=\"x/y\"]\n__start1 -> 1\n} // end",
 		`lts >1 >2: 1 -go-> 2`, ""},
@@ -86,6 +87,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16LE":        utf16(unicode.LittleEndian),
 		"UTF-16BE":        utf16(unicode.BigEndian),
 		"CRLF":            crlf,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
 		"blank lines":     func(text string) string { return "\n \n" + text + "\n\t\n\n" },
 		"spaces":          strings.NewReplacer("\\\n", "\\\n", "\n", " \t\n\n  ").Replace,
 	}

@@ -18,15 +18,27 @@ const (
 	maxFileBytes   = 2 << 30
 	maxStates      = 50_000_000
 	maxTransitions = 100_000_000
-	maxImplied     = 10_000_000 // transitions that cubes and other shorthands add
+	maxImplied     = 4_000_000 // transitions that cubes and other shorthands add
 	maxNesting     = 100
 	maxTicks       = 1_000_000_000_000
 )
 
-// Text decodes r as UTF-8, or as its byte-order mark says. Reading fails with
-// [encoding.ErrInvalidUTF8] at the first byte that is not text.
+// Text decodes r as UTF-8, or as its byte-order mark says. Reading fails at the
+// first byte that is not valid, with an error that says what to do.
 func Text(r io.Reader) io.Reader {
-	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	return explained{transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))}
+}
+
+var errNotUTF8 = fmt.Errorf("the file is binary, or must be saved again as UTF-8 (%w)", encoding.ErrInvalidUTF8)
+
+type explained struct{ io.Reader }
+
+func (e explained) Read(p []byte) (int, error) {
+	n, err := e.Reader.Read(p)
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = errNotUTF8
+	}
+	return n, err
 }
 
 // Error is a fault in a file.
@@ -58,7 +70,7 @@ func (s source) errorf(line int, format string, args ...any) error {
 	return &Error{string(s), line, fmt.Errorf(format, args...)}
 }
 
-// readText returns all of r, and stops at the first sign that it is not text.
+// readText returns all of r with \n for each line end, and stops at the first sign that it is not text.
 func (s source) readText(r io.Reader) (string, error) {
 	size := sizeOf(r)
 	var text strings.Builder
@@ -72,11 +84,11 @@ func (s source) readText(r io.Reader) (string, error) {
 		}
 		switch {
 		case errors.Is(err, encoding.ErrInvalidUTF8):
-			return "", s.errorf(lineAt(text.String(), text.Len()), "this is not UTF-8 text: the file is binary, or must be saved again as UTF-8")
+			return "", s.errorf(lineAt(text.String(), text.Len()), "%w", err)
 		case err == io.EOF && strings.TrimSpace(text.String()) == "":
 			return "", s.errorf(0, "the file is empty")
 		case err == io.EOF:
-			return text.String(), nil
+			return lineFeeds(text.String()), nil
 		case err != nil:
 			return "", s.unreadable(err)
 		case start == 0:
@@ -84,6 +96,10 @@ func (s source) readText(r io.Reader) (string, error) {
 		}
 	}
 	return "", s.errorf(0, "the file is larger than the limit of %d GiB", maxFileBytes>>30)
+}
+
+func lineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 func (s source) unreadable(err error) error {

@@ -25,6 +25,11 @@ func quoteID(name string) string {
 	return `"` + dotEscapes.Replace(name) + `"`
 }
 
+// fitsDOT rules out what a quoted string cannot hold, or would lose at a line's end.
+func fitsDOT(name string) bool {
+	return !strings.ContainsAny(name, "\x00\r\ufffd") && !strings.Contains(name, "\\\n")
+}
+
 func unwritable(what, format string) error {
 	return fmt.Errorf("%s cannot be written in %s so that it reads back the same", what, format)
 }
@@ -40,13 +45,13 @@ type stateSet interface {
 // beginDOT declares every state, so that it keeps its number, and returns their identifiers.
 func beginDOT(out *bufio.Writer, m stateSet, final func(models.State) bool) ([]string, error) {
 	title := ""
-	if m.Name() != "" {
+	if m.Name() != "" && fitsDOT(m.Name()) {
 		title = quoteID(m.Name()) + " "
 	}
 	fmt.Fprintf(out, "digraph %s{\n", title)
 	ids := make([]string, m.StateCount())
 	for s := range models.State(len(ids)) {
-		if isStart(m.StateName(s)) {
+		if isStart(m.StateName(s)) || !fitsDOT(m.StateName(s)) {
 			return nil, unwritable("the state "+excerpt(m.StateName(s)), "DOT")
 		}
 		if ids[s] = quoteID(m.StateName(s)); final(s) {
@@ -76,7 +81,7 @@ func WriteDOT(w io.Writer, m *models.LTS) error {
 		if parseDOTLabel(labels[l]).isOnlyPair() {
 			labels[l] = strings.ReplaceAll(labels[l], "/", `\/`)
 		}
-		if markedAction(parseDOTLabel(labels[l]).text) != action {
+		if markedAction(parseDOTLabel(labels[l]).text) != action || !fitsDOT(action.Name) {
 			return unwritable("the action "+excerpt(action.String()), "DOT")
 		}
 	}
@@ -111,6 +116,9 @@ func WriteMachineDOT(w io.Writer, m *models.Machine) error {
 		if timed {
 			put(out, `, guard="`, r.Guard.String(), `", delay=`, strconv.FormatInt(int64(r.Delay), 10))
 		}
+		if !fitsDOT(r.ID) {
+			return unwritable("the id "+excerpt(r.ID), "DOT")
+		}
 		if r.ID != "" {
 			put(out, ", id=", quoteID(r.ID))
 		}
@@ -128,7 +136,7 @@ func mealyLabel(p pair) (string, error) {
 	input, output := dotEscapes.Replace(p.input), dotEscapes.Replace(p.output)
 	guarded := strings.ReplaceAll(input, "/", `\/`)
 	for _, text := range []string{input + "/" + output, input + " / " + output, "?" + guarded + " / !" + output} {
-		if l := parseTextLabel(text); l.isOnlyPair() && l.pairs[0] == p && p.input != "" && p.output != "" {
+		if l := parseTextLabel(text); l.isOnlyPair() && l.pairs[0] == p && p.input != "" && p.output != "" && fitsDOT(text) {
 			return `"` + text + `"`, nil
 		}
 	}
@@ -142,7 +150,7 @@ func WriteAut(w io.Writer, m *models.LTS) error {
 	for l, action := range m.Actions() {
 		labels[l] = `"` + action.String() + `"`
 		text := unquoted(labels[l])
-		if autAction(text) != action || strings.Contains(text, "\n") || hasSeam(text) || hasOpenQuote(text) {
+		if autAction(text) != action || strings.ContainsAny(text, "\r\n") || hasSeam(text) || hasOpenQuote(text) {
 			return unwritable("the action "+excerpt(action.String()), ".aut")
 		}
 	}
