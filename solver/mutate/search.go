@@ -19,6 +19,7 @@ type visit struct {
 	parent int32
 	rival  int32   // the visit before with the same place and state, or -1
 	path   []*edge // from the parent
+	spent  bool    // not to be expanded
 }
 
 // visits is a set of visits in which none covers a later one.
@@ -52,6 +53,14 @@ func (v *visits) add(next visit) {
 	v.last[key], v.list = int32(len(v.list)), append(v.list, next)
 }
 
+// truncate takes back all but the first visits.
+func (v *visits) truncate(size int) {
+	for _, old := range slices.Backward(v.list[size:]) {
+		v.last[visitKey(old.scene, old.state)] = old.rival
+	}
+	v.list = v.list[:size]
+}
+
 // fate is what a search finds out about a mutant.
 type fate uint8
 
@@ -67,19 +76,25 @@ type search struct {
 	*arena
 	bound    int32
 	prove    bool // whether to go on past the bound
-	batch    int  // how many tests to look for, each failing at another transition
+	batch    int  // how many tests to look for
 	maxBytes int  // of the arena; 0 for no limit
 
 	mutant *dialogue.Table
 	visits
-	used   []bool // by transition of the mutant
-	blamed []bool
-	kills  []visit // each has the path to a step that looks wrong
-	nodes  int
+	uses  []use
+	kills []visit // each has the path to a step that looks wrong
+	nodes int
 
 	from  int32
+	move  int
 	path  []*edge
 	fired []models.Firing
+}
+
+// use says that the mutant takes a transition in a step that looks right.
+type use struct {
+	visit      int32
+	move, rule int
 }
 
 // proofBytes is how far the arena may grow for a proof beyond the bound.
@@ -94,15 +109,13 @@ func (q question) newSearch(a *arena, batch int) *search {
 // run searches for tests that kill a mutant, shortest first. Unless it finds one or
 // gives up, it has then expanded every visit below the bound.
 func (s *search) run(mutant *dialogue.Table) (fate, error) {
-	s.mutant, s.list, s.kills = mutant, s.list[:0], s.kills[:0]
-	s.used, s.blamed = make([]bool, len(mutant.Rules)), make([]bool, len(mutant.Rules)+1)
+	s.mutant, s.list, s.kills, s.uses = mutant, s.list[:0], s.kills[:0], s.uses[:0]
 	clear(s.last)
 	s.add(visit{scene: s.start, state: s.mutants.Machine(s.component).Initial()[0]})
 	defer func() { s.nodes += len(s.list) }()
 	enough := int32(unbounded)
 	for s.from = 0; int(s.from) < len(s.list) && s.from < enough && len(s.kills) < s.batch; s.from++ {
-		at := s.list[s.from]
-		beyond := at.depth >= s.bound
+		beyond := s.list[s.from].depth >= s.bound
 		switch {
 		case len(s.kills) > 0 && beyond:
 			return killable, nil
@@ -113,8 +126,7 @@ func (s *search) run(mutant *dialogue.Table) (fate, error) {
 		case s.maxBytes > 0 && s.size > s.maxBytes:
 			return tooLarge, nil
 		}
-		s.fired = s.fired[:0]
-		s.follow(s.moves(at.scene), at.state, timetable.Gap)
+		s.expand()
 		if s.ctx.Err() != nil {
 			return tooLarge, context.Cause(s.ctx)
 		}
@@ -131,6 +143,50 @@ func (s *search) run(mutant *dialogue.Table) (fate, error) {
 	return beyondBound, nil
 }
 
+// expand takes every step from the visit in hand. If one looks wrong, the search ends
+// there with one test: more would mostly show the same fault again.
+func (s *search) expand() {
+	at, size, kills, uses := s.list[s.from], len(s.list), len(s.kills), len(s.uses)
+	if at.spent {
+		return
+	}
+	moves := s.moves(at.scene)
+	for s.move = range moves {
+		before, used := len(s.kills), len(s.uses)
+		if s.follow(moves[s.move:s.move+1], at.state, timetable.Gap); len(s.kills) > before {
+			s.uses = s.uses[:used]
+		}
+	}
+	if len(s.kills) > kills+1 {
+		s.kills, s.uses = s.kills[:kills+1], s.uses[:uses]
+	}
+	for i := size; i < len(s.list) && len(s.kills) > kills; i++ {
+		s.list[i].spent = true
+	}
+}
+
+// probeVisits is how far probe looks.
+const probeVisits = 200
+
+// probe looks briefly for a test that begins with a use of a transition, which has
+// been changed since the last run. It goes only where that run did not.
+func (s *search) probe(u use) (steps []models.Step, err error) {
+	size, uses := len(s.list), len(s.uses)
+	s.kills, s.from = s.kills[:0], u.visit
+	if at := s.list[u.visit]; at.depth < s.bound {
+		s.follow(s.moves(at.scene)[u.move:u.move+1], at.state, timetable.Gap)
+	}
+	for s.from = int32(size); len(s.kills) == 0 && int(s.from) < min(len(s.list), size+probeVisits) && s.list[s.from].depth < s.bound; s.from++ {
+		s.expand()
+	}
+	if len(s.kills) > 0 {
+		steps, err = s.test(s.kills[0])
+	}
+	s.truncate(size)
+	s.uses = s.uses[:uses]
+	return steps, err
+}
+
 // follow takes each of some edges with the mutant in a state; last is the
 // transition that it took last in this step.
 func (s *search) follow(edges []edge, state models.State, last int) {
@@ -139,15 +195,13 @@ func (s *search) follow(edges []edge, state models.State, last int) {
 		s.path = append(s.path, e)
 		switch depth := s.list[s.from].depth + 1; {
 		case e.to == nil || e.to.place == nil && s.livelocks(e, last):
-			if !s.blamed[last+1] && len(s.kills) < s.batch {
-				s.blamed[last+1], s.kills = true, append(s.kills, visit{parent: s.from, path: slices.Clone(s.path)})
-			}
+			s.kills = append(s.kills, visit{parent: s.from, path: slices.Clone(s.path)})
 		case e.to.place == nil:
 			for rule, within := range s.mutant.Intervals(state, e.to.input) {
 				if rule == timetable.Gap {
 					s.follow(s.answer(e.to, within, nil), state, last)
 				} else if edges := s.answer(e.to, within, &s.mutant.Rules[rule]); len(edges) > 0 {
-					s.used[rule] = true
+					s.uses = append(s.uses, use{s.from, s.move, rule})
 					s.follow(edges, s.mutant.Rules[rule].To, rule)
 				}
 			}
@@ -194,12 +248,11 @@ func (s *search) test(kill visit) ([]models.Step, error) {
 	return s.table.Run(steps), nil
 }
 
-// usedRules lists the transitions of the mutant that the search took.
-func (s *search) usedRules() (rules []int) {
-	for rule, used := range s.used {
-		if used {
-			rules = append(rules, rule)
-		}
+// usedRules lists the transitions that a mutant took in a run without kills.
+func (s *search) usedRules() []int {
+	rules := make([]int, len(s.uses))
+	for i, u := range s.uses {
+		rules[i] = u.rule
 	}
 	return rules
 }

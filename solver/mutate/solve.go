@@ -10,7 +10,7 @@ import (
 )
 
 // batchSize is the most tests to take from one survivor.
-var batchSize = 64
+const batchSize = 64
 
 // solve asks one solver for a survivor until there is none. One that can be killed
 // adds tests. One that cannot is ruled out, with all that stay where it went.
@@ -20,6 +20,14 @@ func (c *campaign) solve(ctx context.Context, stats *solver.Stats) error {
 	encoding := survivor.New(session.Formula, c.domain)
 	if c.Suite == nil && encoding.Symmetric() {
 		c.separateStates(ctx)
+	}
+	if c.Suite == nil {
+		if _, _, err := c.confront(make(models.Mutant, len(c.table.Rules))); err != nil {
+			return err
+		}
+		if err := c.sweep(ctx, encoding); err != nil {
+			return err
+		}
 	}
 	c.search.batch = batchSize
 	var harmless visits
@@ -46,6 +54,11 @@ func (c *campaign) solve(ctx context.Context, stats *solver.Stats) error {
 		}
 		if found != killable {
 			c.exclude(encoding, mutant, found, &harmless)
+		}
+		if c.Suite == nil || c.Survivor != nil {
+			if err := c.sweep(ctx, encoding); err != nil {
+				return err
+			}
 		}
 	}
 }
