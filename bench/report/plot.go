@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
 )
 
 // Plot is a picture of some of the results.
@@ -22,10 +23,19 @@ type Plot struct {
 
 // Write draws the plot as "svg", "pdf" or "png".
 func (p Plot) Write(w io.Writer, format string) error {
-	picture, err := p.plot.WriterTo(14*vg.Centimeter, 12*vg.Centimeter, format)
-	if err == nil {
-		_, err = picture.WriteTo(w)
+	const width, height, margin = 14 * vg.Centimeter, 11 * vg.Centimeter, 3 * vg.Millimeter
+	canvas, err := draw.NewFormattedCanvas(width, height, format)
+	if err != nil {
+		return err
 	}
+	if format == "png" { // the default resolution is too coarse for print
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
+	}
+	page := draw.New(canvas)
+	page.SetColor(color.White)
+	page.Fill(page.Path())
+	p.plot.Draw(draw.Crop(page, margin, -margin, margin, -margin))
+	_, err = canvas.WriteTo(w)
 	return err
 }
 
@@ -81,7 +91,7 @@ func line(points plotter.XYs, colour color.Color, dashes ...vg.Length) *plotter.
 func newPlot(xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
-	p.Legend.TextStyle.Font.Size = 10
+	p.Legend.TextStyle.Font.Size, p.Legend.Padding = 10, 3
 	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 4
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = faint, faint
@@ -90,9 +100,9 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 }
 
 // secondsAxis is logarithmic, from a power of ten below the fastest result to the
-// greatest time limit, which it returns.
-func secondsAxis(axis *plot.Axis, rows []row, all ...series) (limit float64) {
-	fastest := math.Inf(1)
+// greatest time limit. It returns its ticks.
+func secondsAxis(axis *plot.Axis, rows []row, all ...series) plot.ConstantTicks {
+	fastest, limit := math.Inf(1), 0.0
 	for _, row := range rows {
 		for _, s := range all {
 			fastest, limit = min(fastest, s.pick(row).Seconds, s.pick(row).Limits.Seconds), max(limit, s.pick(row).Limits.Seconds)
@@ -106,7 +116,7 @@ func secondsAxis(axis *plot.Axis, rows []row, all ...series) (limit float64) {
 		}
 	}
 	axis.Scale, axis.Tick.Marker, axis.Min, axis.Max = plot.LogScale{}, ticks, ticks[0].Value, limit
-	return limit
+	return ticks
 }
 
 // cactus shows how many instances each series solves within a given time each.
@@ -143,9 +153,12 @@ func cactus(rows []row, all []series) *plot.Plot {
 // scatter sets two series against each other, with a mark for each question. An
 // instance that is not solved stands on a dashed line beyond the limit.
 func scatter(rows []row, x, y series) *plot.Plot {
-	p := newPlot(x.name+", seconds (dashed: not solved)", y.name+", seconds (dashed: not solved)")
+	p := newPlot(x.name+", seconds", y.name+", seconds")
 	secondsAxis(&p.X, rows, x, y)
-	low, unsolved := p.X.Min, 2*secondsAxis(&p.Y, rows, x, y)
+	ticks := secondsAxis(&p.Y, rows, x, y)
+	low, unsolved := p.Y.Min, 2*p.Y.Max
+	ticks = append(ticks, plot.Tick{Value: unsolved, Label: "none"})
+	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, ticks
 	p.Add(line(plotter.XYs{{X: low, Y: low}, {X: unsolved, Y: unsolved}}, color.Gray{Y: 128}),
 		line(plotter.XYs{{X: low, Y: unsolved}, {X: unsolved, Y: unsolved}, {X: unsolved, Y: low}}, color.Gray{Y: 128}, 3, 3))
 	place := func(r result) float64 {
@@ -165,6 +178,6 @@ func scatter(rows []row, x, y series) *plot.Plot {
 		style++
 	}
 	// The legend has a margin of its own, where it hides no point.
-	p.Legend.Left, p.X.Max = false, unsolved*math.Pow(unsolved/low, 0.27)
+	p.Legend.Left, p.X.Max = false, unsolved*math.Pow(unsolved/low, 0.35)
 	return p
 }

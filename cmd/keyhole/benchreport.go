@@ -23,7 +23,7 @@ func benchReportCommand(s *session) *cobra.Command {
 		Long: `Report merges result files and prints their tables as Markdown. With -o it also writes
 them as Markdown, CSV and LaTeX, with cactus and scatter plots. If two measurements of
 one instance contradict each other, it says how, writes nothing and exits with 1.`,
-		Example: "  keyhole bench report examples/bench/results.jsonl -o report",
+		Example: "  keyhole bench run examples/bench/manifest.json -o results.jsonl\n  keyhole bench report results.jsonl -o report",
 		RunE: func(_ *cobra.Command, paths []string) error {
 			records, err := s.loadRecords(paths)
 			if err != nil {
