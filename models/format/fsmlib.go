@@ -162,17 +162,21 @@ func (p *fsmlibParser) readNames() error {
 	for line, row, ok := p.next(); ok; line, row, ok = p.next() {
 		count, title := numberAndName(row)
 		what := strings.TrimSuffix(title, " labels")
-		set := map[string]*names{"state": &p.states, "input": &p.inputs, "output": &p.outputs}[what]
-		if set == nil || count == absent {
+		list, known := map[string][]string{"state": nil, "input": p.inputs.list, "output": p.outputs.list}[what]
+		if !known || count == absent {
 			return p.errorf(line, "only names, under a heading such as \"3 state labels\", can follow the tables, not %s", excerpt(row))
 		}
-		if err := p.rename(line, count, what, set.list); err != nil {
+		if list == nil {
+			p.notes = append(p.notes, "states are named by their numbers, and their labels are left out")
+		}
+		if err := p.rename(line, count, what, list); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// rename reads one section. With no list it only checks the rows.
 func (p *fsmlibParser) rename(heading int, count int64, what string, list []string) error {
 	for range count {
 		line, row, ok := p.next()
@@ -180,16 +184,12 @@ func (p *fsmlibParser) rename(heading int, count int64, what string, list []stri
 			return p.errorf(heading, "the file ends within these names: it may be cut short")
 		}
 		n, name := numberAndName(row)
-		if what == "state" {
-			s, known := p.byID[n]
-			if n = int64(s); !known {
-				n = absent
-			}
-		}
-		if n == absent || n >= int64(len(list)) || name == "" {
+		if n == absent || name == "" || list != nil && n >= int64(len(list)) {
 			return p.errorf(line, "expected the number of one %s and its name, not %s", what, excerpt(row))
 		}
-		list[n] = strings.Clone(name)
+		if list != nil {
+			list[n] = strings.Clone(name)
+		}
 	}
 	var distinct names
 	for i, name := range list {

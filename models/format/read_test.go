@@ -56,7 +56,7 @@ var samples = []sample{
 	{"tomsk timed", "F 2\ns 2\ni 1\no 1\nn0 a\np 2\nt1 a i (3,7) o 2 b\nt2 b i [0, inf) o 0 a", `timed >a b: a i o b (3,7)+2 id=t1; b i o a id=t2`, ""},
 	{"fsmlib", "2 1\n2 2 2\n3\n0\t0\t1\n2\t1\t-1\n0\t2\t0\n2\t0\t-1", `mealy >0 2: 0 0 0 2; 0 1 1 0; 2 0 1 0`, ""},
 	{"fsmlib names", "2 0\n1 2 2\n1\n0 0 1\n0 0 0\n1 state labels\n0 s\n2 input labels\n0 1\n1 two words\n2 output labels\n0 x\n1 y",
-		`mealy >s: s "two words" y s; s 1 x s`, ""},
+		`mealy >0: 0 "two words" y 0; 0 1 x 0`, ""},
 	{"fsmlib Moore", "3 1\n2 1 2\n2\n0 0\n1 1\n0 1\n1 0", `mealy >0 1: 0 0 1 1; 1 0 0 0`, "Moore"},
 }
 
