@@ -19,6 +19,7 @@ type suiteAnswer struct {
 	Wiring        wiringJSON        `json:"wiring"`
 	Method        suite.Method      `json:"method"`
 	Guarantee     string            `json:"guarantee"`
+	Complete      bool              `json:"complete"`
 	Time          models.TimeDomain `json:"time"`
 	States        int               `json:"state_count"`
 	MinimalStates int               `json:"minimal_state_count,omitempty"`
@@ -55,21 +56,23 @@ The specification is one deterministic machine or a network, timed or not. With
 		Example: `  keyhole suite examples/suites/session.dot --extra-states 1 -o suite.json
   keyhole suite examples/suites/panel.dot examples/suites/lock.dot --component lock`,
 		Args: needMachines,
-		RunE: func(_ *cobra.Command, operands []string) error { return s.suite(operands, &flags) },
+		RunE: func(cmd *cobra.Command, operands []string) error {
+			if cmd.Flags().Changed("max-symbols") && flags.options.MaxSymbols < 1 {
+				return errors.New("--max-symbols must be at least 1")
+			}
+			return s.suite(operands, &flags)
+		},
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.component, "component", "", "reduce the suite for faults in the component with this `name`")
 	choiceFlag(cmd, &flags.options.Method, "method", "how to make the suite", suite.Best, suite.Tour, suite.W, suite.Wp, suite.HSI)
 	cmd.Flags().IntVar(&flags.options.ExtraStates, "extra-states", 0, "allow for implementations with `N` more states")
-	cmd.Flags().Int64Var(&flags.options.MaxSymbols, "max-symbols", suite.DefaultMaxSymbols, "refuse a suite of more than `N` input symbols")
+	cmd.Flags().Int64Var(&flags.options.MaxSymbols, "max-symbols", 0, fmt.Sprintf("refuse a suite of more than `N` input symbols (default %d)", suite.DefaultMaxSymbols))
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the suite to this `file`; to a .txt file, its inputs only")
 	return cmd
 }
 
 func (s *session) suite(operands []string, flags *suiteFlags) error {
-	if flags.options.MaxSymbols < 1 {
-		return errors.New("--max-symbols must be at least 1")
-	}
 	n, err := s.loadNetwork(operands, &flags.networkFlags)
 	if err != nil {
 		return err
@@ -89,7 +92,7 @@ func (s *session) suite(operands []string, flags *suiteFlags) error {
 	body := suiteAnswer{
 		envelope: verdictOf(result.Verdict, result.Stats), Wiring: n.wiring(), Method: flags.options.Method,
 		Guarantee: result.Guarantee, Time: result.Time, States: result.States, MinimalStates: result.MinimalStates,
-		Tests: result.Size.Tests, Symbols: result.Size.Symbols,
+		Tests: result.Size.Tests, Symbols: result.Size.Symbols, Complete: flags.options.Method != suite.Tour && result.Shortfall == nil,
 	}
 	if flags.component != "" {
 		body.reductionJSON = &reductionJSON{flags.component, result.FullSize.Tests, result.FullSize.Symbols}
@@ -108,10 +111,9 @@ func (s *session) generateSuite(n *network, flags *suiteFlags) (result suite.Res
 		return result, err
 	}
 	result, err = suite.Generate(s.ctx, n.Network, options)
-	if refusal, ok := errors.AsType[*suite.SizeError](err); ok {
-		return result, fmt.Errorf("%w; %s", err, smallerSuite(refusal, options))
-	}
-	switch {
+	switch _, oversized := errors.AsType[*suite.SizeError](err); {
+	case oversized:
+		return result, fmt.Errorf("%w; %s", err, smallerSuite(options))
 	case errors.Is(err, compose.ErrTooLarge):
 		return result, fmt.Errorf("%w; try --method tour, or mutate, which needs no composed machine", err)
 	case errors.Is(err, compose.ErrInexact):
@@ -125,16 +127,18 @@ func (s *session) generateSuite(n *network, flags *suiteFlags) (result suite.Res
 	if result.Livelock != nil {
 		s.warn("the specification livelocks on %s, so no test goes there", models.FormatInputs(result.Livelock))
 	}
+	if short := result.Shortfall; short != nil {
+		s.warn("the suite is not complete, since no defined sequence tells %s from %s: to make up for that %v; specify more transitions, or give a larger --max-symbols",
+			models.Quote(short.Compatible[0]), models.Quote(short.Compatible[1]), &short.Cost)
+	}
 	if options.Method == suite.Tour && options.ExtraStates > 0 {
 		s.warn("a tour identifies no state, so --extra-states has no effect")
 	}
 	return result, nil
 }
 
-func smallerSuite(refusal *suite.SizeError, options suite.Options) string {
+func smallerSuite(options suite.Options) string {
 	switch {
-	case refusal.Compatible != nil:
-		return "specify the missing transitions, use --method tour or mutate, or raise --max-symbols"
 	case options.Method == suite.Tour:
 		return "raise --max-symbols"
 	case options.Method != suite.Best:
@@ -153,6 +157,9 @@ func (p *printer) blackBoxSuite(n *network, result *suite.Result, flags *suiteFl
 	p.line("Generated: %s, by the method %s%s.", suiteSize(result.Size), flags.options.Method, inTime(n.Timed(), result.Time))
 	if flags.component != "" {
 		p.line("Before the reduction for %s: %s.", models.Quote(flags.component), suiteSize(result.FullSize))
+	}
+	if flags.component != "" && flags.options.Method == suite.Best && len(n.Machines()) > 1 {
+		p.line("The shorter tests of --method hsi often reduce further.")
 	}
 	if result.MinimalStates > 0 && result.MinimalStates < result.States {
 		p.line("Minimised from %d states to %d.", result.States, result.MinimalStates)

@@ -41,7 +41,7 @@ func best(ctx context.Context, s *specification, options Options) ([]word, error
 		if spent > trialBudget && (i > 1 || t.harmonised) {
 			break
 		}
-		v := &verifier{folded: newFolded(s.table), separators: s.separators, extra: options.ExtraStates, trial: t}
+		v := newVerifier(s, options.ExtraStates, t)
 		order := s.agenda(t)
 		done, finished := v.run(ctx, order, limit, func(done int) { options.Report("verifying transitions", done, len(order)) })
 		switch spent += v.symbols; {

@@ -17,15 +17,12 @@ type classic struct {
 	inner, last func(state) []word
 }
 
-func newClassic(ctx context.Context, s *specification, method Method, count *counting) (*classic, error) {
+// newClassic needs harmonised identifiers for the method HSI, and for a partial machine.
+func newClassic(s *specification, method Method, count *counting, family identifiers) *classic {
 	var all []word
 	var own func(state) []word
-	if s.partial || method == HSI {
-		family, err := s.harmonised(ctx, count.shortest())
-		if err != nil {
-			return nil, err
-		}
-		all, own = slices.Concat(family...), func(t state) []word { return family[t] }
+	if family != nil {
+		all, own = slices.Concat(family...), func(t state) []word { return slices.Clone(family[t]) }
 	} else {
 		words := s.tree.words()
 		all, own = slices.Clone(words), func(t state) []word { return s.tree.above(t, words) }
@@ -41,11 +38,11 @@ func newClassic(ctx context.Context, s *specification, method Method, count *cou
 	}
 	switch method {
 	case W:
-		return &classic{s.table, count, everywhere, everywhere}, nil
+		return &classic{s.table, count, everywhere, everywhere}
 	case Wp:
-		return &classic{s.table, count, everywhere, identifier}, nil
+		return &classic{s.table, count, everywhere, identifier}
 	}
-	return &classic{s.table, count, identifier, identifier}, nil
+	return &classic{s.table, count, identifier, identifier}
 }
 
 // maximal sorts words, and drops those that are prefixes of others.
@@ -90,6 +87,18 @@ func (c *classic) walk(yield func(word) bool) *walk {
 	w := &walk{classic: c, visits: c.counting.clone(), yield: yield}
 	w.visit(0, covering, 0)
 	return w
+}
+
+// measure counts the suite, or refuses it. It expects that many checks in all.
+func (c *classic) measure(ctx context.Context, limit int64, checks float64) (size Size, err error) {
+	w := c.walk(func(test word) bool {
+		size.add(test)
+		return size.Symbols <= limit && ctx.Err() == nil
+	})
+	if size.Symbols > limit {
+		return size, overrun(size.Symbols, limit, float64(w.checks), checks)
+	}
+	return size, ctx.Err()
 }
 
 func (c *classic) tests(yield func(word) bool) { c.walk(yield) }

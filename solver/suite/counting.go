@@ -20,11 +20,14 @@ type counting struct {
 	left    []int     // for each clique, the visits until a word may end
 }
 
-func newCounting(ctx context.Context, s *specification, extra int) (*counting, error) {
+// countInputs takes all states as one clique.
+func countInputs(states, extra int) *counting {
+	return &counting{slices.Repeat([][]int32{{0}}, states), []int{extra + 1}}
+}
+
+// countStates covers the states with cliques, greedily.
+func countStates(ctx context.Context, s *specification, extra int) (*counting, error) {
 	n := s.size()
-	if s.compatible == nil {
-		return &counting{slices.Repeat([][]int32{{0}}, n), []int{extra + 1}}, nil
-	}
 	// States with few compatible ones go first, as they shut out the fewest.
 	order, compatible := make([]state, n), make([]int, n)
 	for a := range state(n) {

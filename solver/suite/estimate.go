@@ -2,7 +2,6 @@ package suite
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 )
 
@@ -11,21 +10,14 @@ type SizeError struct {
 	// Estimate and Limit are in input symbols.
 	Estimate float64
 	Limit    int64
-	// Compatible names two states that no defined sequence tells apart, if the
-	// machine has any. Such states make a complete suite much larger.
-	Compatible []string
 }
 
 func (e *SizeError) Error() string {
 	estimate := strconv.FormatFloat(e.Estimate, 'f', 0, 64)
 	if e.Estimate >= 1e12 {
-		estimate = strconv.FormatFloat(min(e.Estimate, math.MaxFloat64), 'e', 1, 64)
+		estimate = strconv.FormatFloat(e.Estimate, 'e', 1, 64)
 	}
-	text := fmt.Sprintf("the suite would have an estimated %s input symbols or more, and the limit is %d", estimate, e.Limit)
-	if len(e.Compatible) == 2 {
-		text += fmt.Sprintf(", because the machine is partial and no defined sequence tells %q from %q", e.Compatible[0], e.Compatible[1])
-	}
-	return text
+	return fmt.Sprintf("the suite would have an estimated %s input symbols or more, and the limit is %d", estimate, e.Limit)
 }
 
 // overrun extrapolates from a suite that passed the limit after part of its work.
@@ -37,6 +29,15 @@ func overrun(symbols, limit int64, done, total float64) *SizeError {
 type forecast struct {
 	checks  float64 // words that leave the cover and end in an identifier
 	symbols float64
+}
+
+// admit refuses a suite that is forecast to pass the limit.
+func (s *specification) admit(count *counting, restarts bool, limit int64) (forecast, error) {
+	expected := s.forecast(count.shortest(), restarts)
+	if expected.symbols > float64(limit) {
+		return expected, &SizeError{Estimate: expected.symbols, Limit: limit}
+	}
+	return expected, nil
 }
 
 // forecast counts the words that leave the cover and go on for length inputs. It

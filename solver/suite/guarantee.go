@@ -13,11 +13,23 @@ func (r *Result) guarantee(n *models.Network, options Options) string {
 		machine = "composed machine"
 	}
 	var text string
-	if options.Method == Tour {
-		text = fmt.Sprintf("Takes every reachable transition of the %s, and so detects every wrong output and every slower or faster transition, if targets and guards are right.", machine)
-	} else {
-		text = fmt.Sprintf("Detects every deterministic implementation with at most %d states (%d of the minimised %s and %d extra)%s that %s.",
-			r.MinimalStates+options.ExtraStates, r.MinimalStates, machine, options.ExtraStates, r.subject.guards(n), r.subject.fault())
+	switch {
+	case options.Method == Tour:
+		text = fmt.Sprintf("Takes every reachable transition of the %s. Detects every wrong output, and every slower or faster transition, if targets and guards are right.", machine)
+	case r.Shortfall != nil:
+		text = fmt.Sprintf("Not complete: the %s is partial, and has states that no defined sequence tells apart. "+
+			"Tries every defined sequence that leaves the state cover for a length of at most %d. Detects a wrong output on any of them, "+
+			"and any implementation that two of them lead to one state where the specification has two that can be told apart.", machine, options.ExtraStates+1)
+	default:
+		fault := "is not equivalent to the " + machine
+		if r.subject.partial {
+			fault = "differs from the partial " + machine + " on a defined sequence"
+		}
+		text = fmt.Sprintf("Detects every deterministic implementation that %s and has at most %d states (%d after minimisation, plus %d)%s.",
+			fault, r.MinimalStates+options.ExtraStates, r.MinimalStates, options.ExtraStates, r.subject.guards(n))
+	}
+	if options.Method != Tour && r.subject.partial {
+		text += " Undefined steps are never tried."
 	}
 	if r.Time == models.TickTime && slices.ContainsFunc(n.Machines(), (*models.Machine).Timed) {
 		text += " Waits are whole ticks: a fault that needs a fraction may be missed."
@@ -32,16 +44,9 @@ func (r *Result) guarantee(n *models.Network, options Options) string {
 func (u *subject) guards(n *models.Network) string {
 	switch {
 	case u.guarded:
-		return fmt.Sprintf(" and no guard bound above %d", u.bound)
+		return fmt.Sprintf(", with no guard bound above %d", u.bound)
 	case n.Timed():
-		return " and no guards"
+		return ", with no guards"
 	}
 	return ""
-}
-
-func (u *subject) fault() string {
-	if u.partial {
-		return "answers some defined sequence differently; undefined steps are never tried"
-	}
-	return "is not equivalent to the specification"
 }

@@ -67,7 +67,7 @@ func newSpecification(ctx context.Context, m *table) (*specification, error) {
 	if m.size() > maxPartialStates {
 		return nil, fmt.Errorf("the machine is partial and has %d states when minimised; the limit for a partial machine is %d", m.size(), maxPartialStates)
 	}
-	pairs, err := newPairTable(ctx, m)
+	pairs, err := newPairTable(ctx, m, bothDefined)
 	if err != nil {
 		return nil, err
 	}

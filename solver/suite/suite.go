@@ -44,6 +44,9 @@ const (
 const (
 	// DefaultMaxSymbols keeps the method best, which holds its suite, near 1 GB.
 	DefaultMaxSymbols = 100_000_000
+	// DefaultCountingSymbols is the most that is spent on completeness for a partial
+	// machine with states that cannot be told apart; see [Shortfall].
+	DefaultCountingSymbols = 1_000_000
 	// MaxExtraStates is past what any machine with two inputs allows, since each
 	// extra state multiplies a suite by the number of inputs.
 	MaxExtraStates = 64
@@ -62,6 +65,7 @@ type Options struct {
 	// others make needless are dropped.
 	Component string
 	// MaxSymbols limits the suite before any reduction; 0 means [DefaultMaxSymbols].
+	// If it is set, it also takes the place of [DefaultCountingSymbols].
 	MaxSymbols int64
 }
 
@@ -90,11 +94,20 @@ type Size struct {
 
 func (s *Size) add(test word) { s.Tests, s.Symbols = s.Tests+1, s.Symbols+int64(len(test)) }
 
+// Shortfall is why a suite for a partial machine is not complete: no defined
+// sequence tells two of its states apart, and making up for that takes too much.
+type Shortfall struct {
+	Cost       SizeError
+	Compatible [2]string
+}
+
 // Result is a suite. If the verdict is unknown, it has no tests.
 type Result struct {
 	Verdict Verdict
 	// Guarantee says in words which faults the suite detects.
 	Guarantee string
+	// Shortfall, unless it is nil, says why that is less than completeness.
+	Shortfall *Shortfall
 	// Size is that of the suite, and FullSize that before its reduction for a component.
 	Size, FullSize Size
 	// States counts the reachable states of the composed machine, and MinimalStates
@@ -155,7 +168,7 @@ func (r *Result) generate(ctx context.Context, n *models.Network, options Option
 		tests, err = tour(ctx, r.subject.table, options.limit())
 		r.store(tests)
 	} else {
-		err = r.complete(ctx, options)
+		err = r.derive(ctx, options)
 	}
 	if err != nil {
 		return err
@@ -190,55 +203,6 @@ func (r *Result) compose(ctx context.Context, n *models.Network, options Options
 		r.subject, err = abstractionOf(ctx, n, &composed, settings)
 	}
 	return err
-}
-
-// complete makes a suite that is complete for the allowed number of states.
-func (r *Result) complete(ctx context.Context, options Options) error {
-	options.Report("minimising", 0, 0)
-	spec, err := newSpecification(ctx, r.subject.table)
-	if err != nil {
-		return err
-	}
-	r.MinimalStates = spec.size()
-	err = r.derive(ctx, spec, options)
-	if refusal, ok := errors.AsType[*SizeError](err); ok {
-		for _, s := range spec.compatible {
-			refusal.Compatible = append(refusal.Compatible, r.subject.composed.Machine.StateName(spec.origin[s]))
-		}
-	}
-	return err
-}
-
-func (r *Result) derive(ctx context.Context, spec *specification, options Options) error {
-	count, err := newCounting(ctx, spec, options.ExtraStates)
-	if err != nil {
-		return err
-	}
-	// Convergence can be proved only against a cover of pairwise separable states.
-	converging := options.Method == Best && spec.compatible == nil
-	expected := spec.forecast(count.shortest(), !converging)
-	if expected.symbols > float64(options.limit()) {
-		return &SizeError{Estimate: expected.symbols, Limit: options.limit()}
-	}
-	options.Report("identifying states", 0, 0)
-	if converging {
-		tests, err := best(ctx, spec, options)
-		r.store(tests)
-		return err
-	}
-	suite, err := newClassic(ctx, spec, options.Method, count)
-	if err != nil {
-		return err
-	}
-	r.tests = suite.tests
-	measured := suite.walk(func(test word) bool {
-		r.Size.add(test)
-		return r.Size.Symbols <= options.limit() && (r.Size.Tests%256 != 0 || ctx.Err() == nil)
-	})
-	if r.Size.Symbols > options.limit() {
-		return overrun(r.Size.Symbols, options.limit(), float64(measured.checks), expected.checks)
-	}
-	return ctx.Err()
 }
 
 func (r *Result) store(tests []word) {

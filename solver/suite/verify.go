@@ -46,6 +46,10 @@ type verifier struct {
 	scratch word
 }
 
+func newVerifier(s *specification, extra int, t trial) *verifier {
+	return &verifier{folded: newFolded(s.table), separators: s.separators, extra: extra, trial: t}
+}
+
 // prefix is a word from a basis class, and the state that it leads to.
 type prefix struct {
 	start state
