@@ -19,12 +19,14 @@ type conformFlags struct {
 	relation conform.Relation
 	options  conform.Options
 	output   string
+	env      environmentFlags
 }
 
 type conformAnswer struct {
 	envelope
 	Relation       conform.Relation `json:"relation"`
 	Counterexample models.Word      `json:"counterexample,omitzero"`
+	Witness        models.Word      `json:"witness,omitzero"`
 	Run            models.Run       `json:"run,omitzero"`
 	Refusal        []models.Action  `json:"refusal,omitzero"`
 	Reversed       bool             `json:"reversed,omitempty"`
@@ -61,7 +63,8 @@ a proof for words of every length (holds), or an assurance up to a length (holds
   ioco
       without queues, as a baseline
   trace, conf, red, ext, te, improvement, degradation, distortion
-      on traces and refusals; actions need no direction`,
+      on traces and refusals; actions need no direction, and --env puts both
+      models in an environment`,
 		Example: "  keyhole conform examples/async/booking-forgetful.dot examples/async/booking.dot --relation queue-suspension",
 		Args:    cobra.ExactArgs(2),
 		RunE:    func(_ *cobra.Command, args []string) error { return s.conform(args[0], args[1], flags) },
@@ -70,6 +73,7 @@ a proof for words of every length (holds), or an assurance up to a length (holds
 	boundFlag(cmd, &flags.options.MaxActions, "max-actions", "", "look for counterexamples of at most N actions")
 	cmd.Flags().BoolVar(&flags.options.BothWays, "both-ways", false, "check the equivalence: also SPEC against IMPL")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write a test that detects the counterexample to this `file`")
+	flags.env.register(cmd)
 	return cmd
 }
 
@@ -102,6 +106,9 @@ func (s *session) conform(implOperand, specOperand string, flags conformFlags) e
 	if flags.options.Settings, err = s.settings(); err != nil {
 		return err
 	}
+	if impl, spec, err = s.embedBoth(impl, spec, flags); err != nil {
+		return err
+	}
 	result, err := conform.Check(s.ctx, impl, spec, flags.relation, flags.options)
 	if err != nil {
 		return err
@@ -111,16 +118,18 @@ func (s *session) conform(implOperand, specOperand string, flags conformFlags) e
 	}
 	body := conformAnswer{
 		envelope: verdictOf(result.Verdict, result.Stats), Relation: flags.relation,
-		Counterexample: result.Counterexample, Run: result.Run, Refusal: result.Refusal, Reversed: result.Reversed,
+		Counterexample: result.Counterexample, Witness: result.Witness, Run: result.Run, Refusal: result.Refusal, Reversed: result.Reversed,
 		Proof: result.Proof, ReverseProof: result.ReverseProof,
 		reach: reachOf(result.Verdict == conform.HoldsToBound || result.Verdict == conform.Unknown, result.Bound, result.Longer),
 	}
 	return s.answer(&body, func(p *printer) {
-		switch result.Verdict {
-		case conform.Fails:
-			p.counterexample(impl, spec, result, flags)
-		case conform.Unknown:
+		switch {
+		case result.Verdict == conform.Unknown:
 			p.unknownBeyond(s.stopReason(), "counterexample", body.reach)
+		case !flags.relation.Directed():
+			p.refusalVerdict(result, flags)
+		case result.Verdict == conform.Fails:
+			p.counterexample(impl, spec, result, flags)
 		default:
 			p.assurance(result, flags)
 		}

@@ -46,7 +46,7 @@ func (e *Environment) AddGate(gate models.Action, systems ...*models.LTS) error 
 	known := false
 	consider := func(written, ours models.Action) {
 		if written == gate || written != models.Tau && written.Unmarked() == gate {
-			if known = true; !slices.Contains(e.Gates, ours) {
+			if known = true; !e.IsGate(ours) {
 				e.Gates = append(slices.Clip(e.Gates), ours)
 			}
 		}
@@ -64,6 +64,9 @@ func (e *Environment) AddGate(gate models.Action, systems ...*models.LTS) error 
 	}
 	return nil
 }
+
+// IsGate reports whether an action of the embedded system is a gate.
+func (e Environment) IsGate(a models.Action) bool { return slices.Contains(e.Gates, a) }
 
 // Hidden lists the joint steps, which a tester does not see.
 func (e Environment) Hidden() []models.Action {

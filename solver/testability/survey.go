@@ -80,11 +80,11 @@ func newProber(spec, system *models.RefusalGraph, env refusal.Environment) *prob
 		return acceptance.Absent
 	}
 	for _, a := range env.Model.Actions() {
-		p.gateOf = append(p.gateOf, labelIf(slices.Contains(env.Gates, a.Partner()), spec.LTS, a.Partner()))
+		p.gateOf = append(p.gateOf, labelIf(env.IsGate(a.Partner()), spec.LTS, a.Partner()))
 	}
 	for _, a := range system.Actions() {
-		p.ownOf = append(p.ownOf, labelIf(!slices.Contains(env.Gates, a), spec.LTS, a))
-		p.envOf = append(p.envOf, labelIf(!slices.Contains(env.Gates, a.Partner()), env.Model, a))
+		p.ownOf = append(p.ownOf, labelIf(!env.IsGate(a), spec.LTS, a))
+		p.envOf = append(p.envOf, labelIf(!env.IsGate(a.Partner()), env.Model, a))
 	}
 	return p
 }
