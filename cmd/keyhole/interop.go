@@ -1,0 +1,221 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/format"
+	"github.com/keyhole/keyhole/solver/interop"
+)
+
+func init() { commands = append(commands, interopCommand) }
+
+type interopFlags struct {
+	networkFlags
+	options           interop.Options
+	output, composite string
+}
+
+type interopAnswer struct {
+	envelope
+	Wiring         *wiringJSON       `json:"wiring,omitempty"`
+	StateCount     int               `json:"state_count"`
+	Local          int               `json:"local_count"`
+	Interoperating int               `json:"interoperating_count"`
+	Criterion      interop.Criterion `json:"criterion"`
+	TestCount      uint64            `json:"test_count"`
+	StepCount      uint64            `json:"step_count"`
+	Sizes          []interop.Size    `json:"sizes"`
+	FaultCount     int               `json:"fault_count"`
+	Faults         []interop.Fault   `json:"faults"`
+}
+
+var interopGuarantees = map[interop.Criterion]string{
+	interop.Exhaustive:  "every maximal acyclic path and simple cycle",
+	interop.Complete:    "every maximal acyclic path and simple cycle that interoperates",
+	interop.Minimal:     "the interactions of every acyclic path and simple cycle",
+	interop.Transitions: "every interoperating transition",
+}
+
+func interopCommand(s *session) *cobra.Command {
+	var f interopFlags
+	cmd := &cobra.Command{
+		Use: "interop MACHINE...", GroupID: groupNetworks, Args: needMachines,
+		Short: "Generate tests of every way in which peers interact",
+		Long: `Build the composite of two or more Mealy machines, report the faults of the design
+itself, and generate an interoperability suite. A single operand is a ready composite,
+with interop=true on its interoperating transitions.
+
+  exhaustive   every maximal acyclic path and simple cycle
+  complete     those of them with an interoperating transition
+  minimal      as complete, but local detours make no further test
+  transitions  each interoperating transition at least once`,
+		Example: `  keyhole interop examples/interop/caller.dot examples/interop/callee.dot -o suite.json
+  keyhole interop examples/interop/paper.dot --criterion complete`,
+		RunE: func(_ *cobra.Command, operands []string) error { return s.interop(operands, &f) },
+	}
+	f.register(cmd)
+	choiceFlag(cmd, &f.options.Criterion, "criterion", "what to cover", interop.Minimal, interop.Complete, interop.Exhaustive, interop.Transitions)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.options.DropPrefixes, "drop-prefixes", false, "drop each test that is a prefix of another; under minimal, by its interactions")
+	flags.Uint64Var(&f.options.MaxTests, "max-tests", interop.DefaultMaxTests, "refuse a suite of more than `N` tests")
+	flags.Uint64Var(&f.options.MaxSteps, "max-steps", interop.DefaultMaxSteps, "refuse a suite of more than `N` steps in all")
+	flags.StringVarP(&f.output, "output", "o", "", "write the suite to this `file`")
+	flags.StringVar(&f.composite, "composite", "", "write the composite machine to this `file`")
+	return cmd
+}
+
+func (s *session) interop(operands []string, f *interopFlags) (err error) {
+	if f.options.MaxTests == 0 || f.options.MaxSteps == 0 {
+		return errors.New("--max-tests and --max-steps must be at least 1")
+	}
+	if f.options.Settings, err = s.settings(); err != nil {
+		return err
+	}
+	n, composite, err := s.loadComposite(operands, f)
+	if err != nil {
+		return err
+	}
+	result, err := interop.Generate(s.ctx, composite, f.options)
+	if errors.Is(err, interop.ErrTooLarge) {
+		err = s.weighOversize(err, &result, f)
+	}
+	if err == nil {
+		err = s.saveInterop(composite, result, f)
+	}
+	if err != nil {
+		return err
+	}
+	if result.Interoperating == 0 {
+		s.warn("no reachable transition interoperates: in a ready composite, mark those that do with interop=true; otherwise give each machine")
+	}
+	a := &interopAnswer{
+		envelope: verdictOf(result.Verdict, result.Stats), StateCount: result.States, Local: result.Local, Interoperating: result.Interoperating,
+		Criterion: f.options.Criterion, TestCount: result.Size.Tests, StepCount: result.Size.Steps, Sizes: result.Sizes,
+		FaultCount: composite.FaultCount, Faults: append([]interop.Fault{}, composite.Faults...),
+	}
+	if len(operands) > 1 {
+		wiring := n.wiring()
+		a.Wiring = &wiring
+	}
+	return s.answer(a, func(p *printer) {
+		if result.Verdict == interop.Unknown {
+			p.line("Unknown: %s.", s.stopReason())
+		} else {
+			p.line("Generated: %s with %s, for %s.", countOf(a.TestCount, "test"), countOf(a.StepCount, "step"), interopGuarantees[a.Criterion])
+		}
+		a.print(p)
+		p.wiring(n)
+		p.interopTests(result, f)
+	})
+}
+
+func (s *session) loadComposite(operands []string, f *interopFlags) (n *network, composite *interop.Composite, err error) {
+	if n, err = s.loadNetwork(operands, &f.networkFlags); err != nil {
+		return nil, nil, err
+	}
+	if len(operands) == 1 {
+		composite, err = interop.Ready(n.Machine(0))
+		return n, composite, err
+	}
+	if composite, err = interop.Compose(s.ctx, n.Network, f.options.Settings); err == nil && composite.FaultCount > 0 {
+		s.warn("the design has %s, which no test applies; the nearest is that %s", count(composite.FaultCount, "fault"), designFault(composite.Faults[0]))
+	}
+	return n, composite, err
+}
+
+// weighOversize lets a suite beyond the limits pass if only its size is wanted, and that is known.
+func (s *session) weighOversize(cause error, result *interop.Result, f *interopFlags) error {
+	advice := "raise --max-tests or --max-steps"
+	if small := result.Sizes[len(result.Sizes)-1]; f.options.Criterion != interop.Transitions {
+		advice = fmt.Sprintf("use --criterion transitions (%s), or %s", atLeast(small, countOf(small.Tests, "test")), advice)
+	}
+	if f.output != "" || !result.Size.Exact {
+		size := atLeast(result.Size, countOf(result.Size.Tests, "test")+" with "+countOf(result.Size.Steps, "step"))
+		return fmt.Errorf("%w; %s needs %s: %s", cause, f.options.Criterion, size, advice)
+	}
+	s.warn("%v, so it is only counted; to write one, %s", cause, advice)
+	result.Verdict = interop.Generated
+	return nil
+}
+
+func (s *session) saveInterop(composite *interop.Composite, result interop.Result, f *interopFlags) error {
+	if f.output != "" && result.Tests != nil {
+		if err := s.saveSequences(f.output, format.SuiteInfo{Guarantee: interopGuarantees[f.options.Criterion]}, result.Tests); err != nil {
+			return err
+		}
+	}
+	if f.composite == "" {
+		return nil
+	}
+	return s.saveMachine(f.composite, composite.Machine)
+}
+
+// countOf is count for numbers of paths.
+func countOf(n uint64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.FormatUint(n, 10) + " " + noun + "s"
+}
+
+func atLeast(size interop.Size, text string) string {
+	if size.Exact {
+		return text
+	}
+	return "at least " + text
+}
+
+func designFault(f interop.Fault) string {
+	if f.Outcome == models.Livelock {
+		return fmt.Sprintf("a dialogue never ends: %s keeps getting %s", models.Quote(f.Receiver), models.Quote(f.Message))
+	}
+	return fmt.Sprintf("%s does not accept %s in state %s", models.Quote(f.Receiver), models.Quote(f.Message), models.Quote(f.State))
+}
+
+// The text shows this many faults, and the tests of a suite with no more steps than this.
+const shownDesignFaults, shownInteropSteps = 3, 60
+
+func (a *interopAnswer) print(p *printer) {
+	p.line("The composite machine has %s, and %d interoperating and %s.\n", count(a.StateCount, "state"), a.Interoperating, count(a.Local, "local transition"))
+	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "  criterion\ttests\tsteps")
+	for _, size := range a.Sizes {
+		mark := " "
+		if size.Criterion == a.Criterion {
+			mark = "*"
+		}
+		fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, size.Criterion, atLeast(size, fmt.Sprint(size.Tests)), atLeast(size, fmt.Sprint(size.Steps)))
+	}
+	_ = table.Flush() // a failed write is reported when p is flushed
+	for _, fault := range a.Faults[:min(len(a.Faults), shownDesignFaults)] {
+		p.line("\nFault in the design: %s.", designFault(fault))
+		p.witness(witness{Steps: fault.Steps})
+	}
+	if more := a.FaultCount - shownDesignFaults; more > 0 {
+		p.line("\nThe design has %s; --json lists up to %d.", count(more, "more fault"), interop.MaxFaults)
+	}
+}
+
+// interopTests lists a small suite, and says where a suite went or how to get it.
+func (p *printer) interopTests(result interop.Result, f *interopFlags) {
+	if result.Tests == nil {
+		return
+	}
+	if f.output != "" {
+		p.line("\nWrote %s.", f.output)
+		return
+	}
+	if result.Size.Tests > 0 && result.Size.Steps <= shownInteropSteps {
+		p.line("\nInputs of the tests:")
+		for test := range result.Tests {
+			p.line("  %s", models.FormatInputs(test.Steps))
+		}
+	}
+	p.line("\nWrite the suite with -o suite.json.")
+}
