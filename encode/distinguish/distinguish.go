@@ -20,10 +20,15 @@
 //     order of the wiring, and fires the transition that fits state, message and clock.
 //   - A dialogue has looped if a round ends as an earlier one did. One that has neither
 //     ended nor looped is unfinished, and needs more rounds.
+//
+// Redundant clauses say that each component is in one state, trace each difference
+// between the networks back to a changed transition, and rule out steps that a
+// shortest sequence would not have.
 package distinguish
 
 import (
 	"context"
+	"slices"
 
 	"github.com/keyhole/keyhole/encode/cnf"
 	"github.com/keyhole/keyhole/internal/timetable"
@@ -32,24 +37,26 @@ import (
 
 // Encoding is a specification and a mutant, unrolled side by side.
 type Encoding struct {
-	f       *cnf.Formula
-	time    *timeline
-	sides   [2]*side
-	inputs  [][]cnf.Lit // by step
-	rounds  int         // that the dialogues of the last step have
-	strayed cnf.Lit     // the mutant has done something, before the last step, that the specification would not
+	f      *cnf.Formula
+	time   *timeline
+	stages []timetable.Stage
+	sides  [2]*side
+	inputs [][]cnf.Lit // by step
+	rounds int         // that the dialogues of the last step have
+	trail  *trail
+	needs  *needs // nil if there are guards
 }
 
 // New starts an encoding with no steps. It is exact for up to maxInputs of them.
 // The mutant must come from [models.Network.WithMutant].
 func New(f *cnf.Formula, spec, mutant *models.Network, time models.TimeDomain, maxInputs int) *Encoding {
-	e := &Encoding{f: f, time: newTimeline(f, spec, mutant, time, maxInputs), rounds: 1, strayed: cnf.False}
+	e := &Encoding{f: f, time: newTimeline(f, spec, mutant, time, maxInputs), rounds: 1}
+	e.stages, _ = timetable.Stages(spec, mutant)
 	table := timetable.New(spec, e.time.domain)
-	e.sides = [2]*side{newSide(f, e.time, table), newSide(f, e.time, table.Mutant(mutant))}
-	for c, m := range spec.Machines() {
-		if m.Initial()[0] != mutant.Machines()[c].Initial()[0] {
-			e.strayed = cnf.True
-		}
+	e.sides = [2]*side{newSide(f, e.time, table, e.stages), newSide(f, e.time, table.Mutant(mutant), e.stages)}
+	e.trail = newTrail(f, e.sides[0], e.sides[1])
+	if slices.Max(e.time.widths) == 0 {
+		e.needs = &needs{f: f}
 	}
 	return e
 }
@@ -68,6 +75,7 @@ func (e *Encoding) Extend(ctx context.Context) error {
 	for _, s := range e.sides {
 		s.begin(input, wait)
 	}
+	e.trail.begin()
 	return e.converse(ctx, e.rounds)
 }
 
@@ -79,15 +87,19 @@ func (e *Encoding) Prolong(ctx context.Context) error {
 }
 
 func (e *Encoding) converse(ctx context.Context, rounds int) error {
-	for _, s := range e.sides {
-		for range rounds {
+	spec, mutant := e.sides[0], e.sides[1]
+	for range rounds {
+		for _, stage := range e.stages {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			s.round()
+			e.trail.follow(stage, spec.take(stage), mutant.take(stage))
 		}
-		s.conclude()
+		spec.endRound()
+		mutant.endRound()
 	}
+	spec.conclude()
+	mutant.conclude()
 	return nil
 }
 
@@ -95,32 +107,23 @@ func (e *Encoding) converse(ctx context.Context, rounds int) error {
 func (e *Encoding) settle() {
 	spec, mutant := e.sides[0], e.sides[1]
 	e.f.Add(spec.answered())
-	for o, output := range mutant.outputs {
-		e.equate(cnf.True, output, spec.outputs.Bit(o))
-	}
-	// Redundant, but hard to learn: until the mutant strays, the states are the same.
-	e.strayed = e.f.Or(e.strayed, mutant.departs(spec))
-	for c, states := range mutant.states {
-		for s, state := range states {
-			e.equate(e.strayed.Not(), state, spec.states[c].Bit(s))
-		}
-	}
-}
-
-func (e *Encoding) equate(condition, a, b cnf.Lit) {
-	if a != b {
-		e.f.Add(condition.Not(), a.Not(), b)
-		e.f.Add(condition.Not(), a, b.Not())
+	e.f.Add(e.f.Equal(spec.outputs, mutant.outputs))
+	e.f.Add(e.f.Equal(spec.delay(), mutant.delay()))
+	e.trail.settle()
+	if e.needs != nil {
+		e.needs.add(e.trail.visited, e.trail.moved())
 	}
 }
 
 // Goal is true if the last step distinguishes the networks, or may yet do so because
-// a dialogue is unfinished.
+// a dialogue is unfinished. It may leave out sequences that are not shortest.
 func (e *Encoding) Goal() cnf.Lit {
 	f, spec, mutant := e.f, e.sides[0], e.sides[1]
-	alike := f.And(f.Equal(spec.outputs, mutant.outputs), f.Equal(spec.delay(), mutant.delay()))
-	differ := f.And(spec.answered(), alike.Not(), f.Or(e.strayed, mutant.departs(spec), mutant.unfinished))
-	return f.Or(differ, spec.unfinished)
+	differ := e.trail.shows()
+	if e.needs != nil {
+		differ = f.And(differ, e.needs.metBy(e.trail.visited))
+	}
+	return f.Or(spec.unfinished, f.And(spec.answered(), f.Or(differ, mutant.unfinished)))
 }
 
 // Unfinished reports whether a solution of the goal needs [Encoding.Prolong] before it can be judged.

@@ -16,20 +16,17 @@ type roundEnd struct {
 }
 
 // endRound collects the external outputs, and keeps what is needed to see a loop.
-func (s *side) endRound(spoke []cnf.Lit) {
-	if len(s.ends) == 0 {
-		s.outputs = slices.Repeat(cnf.Number{cnf.False}, len(s.Outputs()))
-	}
+func (s *side) endRound() {
 	for o := range s.outputs {
 		port := models.Port{Component: models.Tester, Symbol: models.Symbol(o)}
 		s.outputs[o] = s.f.Or(append(s.transit[port], s.outputs[o])...)
 		delete(s.transit, port)
 	}
 	if len(s.transit) == 0 {
-		s.ends = append(s.ends, roundEnd{})
 		return
 	}
-	end := roundEnd{spoke: spoke}
+	end := roundEnd{spoke: s.spoke}
+	s.spoke = none(len(s.states))
 	for _, stage := range s.stages {
 		for _, input := range stage.Inputs {
 			port := models.Port{Component: stage.Component, Symbol: input}
@@ -39,12 +36,19 @@ func (s *side) endRound(spoke []cnf.Lit) {
 			}
 		}
 	}
-	for c, states := range s.states {
+	for c := range s.clocks {
 		s.catchUp(models.Component(c))
-		end.states = append(end.states, slices.Clone(states))
 	}
-	end.clocks = slices.Clone(s.clocks)
+	end.states, end.clocks = s.snapshot(), slices.Clone(s.clocks)
 	s.ends = append(s.ends, end)
+}
+
+func (s *side) snapshot() []cnf.Number {
+	states := make([]cnf.Number, len(s.states))
+	for c := range states {
+		states[c] = slices.Clone(s.states[c])
+	}
+	return states
 }
 
 // conclude finds out whether the rounds so far settle the dialogue.

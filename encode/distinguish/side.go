@@ -26,6 +26,7 @@ type side struct {
 	delays     delays
 	caughtUp   []int // for each clock, how many of the delays it has gained
 	ends       []roundEnd
+	spoke      []cnf.Lit // by component: whether it has taken part in this round
 	unfinished cnf.Lit
 }
 
@@ -37,16 +38,17 @@ type firing struct {
 	fires cnf.Lit
 }
 
-func newSide(f *cnf.Formula, time *timeline, table *timetable.Table) *side {
-	s := &side{Table: table, f: f, time: time}
-	s.stages, _ = timetable.Stages(table.Network)
+func newSide(f *cnf.Formula, time *timeline, table *timetable.Table, stages []timetable.Stage) *side {
+	s := &side{Table: table, f: f, time: time, stages: stages}
 	for _, m := range table.Machines() {
-		states := slices.Repeat(cnf.Number{cnf.False}, m.StateCount())
+		states := none(m.StateCount())
 		states[m.Initial()[0]] = cnf.True
 		s.states, s.clocks = append(s.states, states), append(s.clocks, clock{spoke: cnf.True})
 	}
 	return s
 }
+
+func none(count int) cnf.Number { return slices.Repeat(cnf.Number{cnf.False}, count) }
 
 // begin starts a step.
 func (s *side) begin(input []cnf.Lit, wait cnf.Number) {
@@ -63,6 +65,7 @@ func (s *side) begin(input []cnf.Lit, wait cnf.Number) {
 		s.transit[port] = []cnf.Lit{input[i]}
 	}
 	s.firings, s.ends = append(s.firings, nil), nil
+	s.outputs, s.spoke = none(len(s.Outputs())), none(len(s.states))
 	s.delays, s.caughtUp = delays{f: s.f}, make([]int, len(s.clocks))
 }
 
@@ -74,38 +77,36 @@ func (s *side) catchUp(c models.Component) {
 	}
 }
 
-// round lets each stage take its turn, if a message can still be in transit.
-func (s *side) round() {
-	if len(s.transit) == 0 {
-		return
-	}
-	spoke := slices.Repeat([]cnf.Lit{cnf.False}, len(s.states))
-	for _, stage := range s.stages {
-		spoke[stage.Component] = s.f.Or(spoke[stage.Component], s.turn(stage))
-	}
-	s.endRound(spoke)
+// turn is what a component does at one stage.
+type turn struct {
+	arrivals []cnf.Lit // by input of the stage
+	active   cnf.Lit   // whether any message arrives
+	firings  []firing
 }
 
-// turn lets a component answer the message in transit, and returns whether there was one for it.
-func (s *side) turn(stage timetable.Stage) cnf.Lit {
-	c, all := stage.Component, &s.firings[len(s.firings)-1]
-	first := len(*all)
-	var arrivals []cnf.Lit
+// take lets a component answer the message in transit, if that is for it.
+func (s *side) take(stage timetable.Stage) turn {
+	c, t := stage.Component, turn{}
 	for _, input := range stage.Inputs {
 		port := models.Port{Component: c, Symbol: input}
 		arrives := s.f.Or(s.transit[port]...)
-		if delete(s.transit, port); arrives != cnf.False {
+		delete(s.transit, port)
+		if t.arrivals = append(t.arrivals, arrives); arrives != cnf.False {
 			s.catchUp(c)
-			arrivals, *all = append(arrivals, arrives), s.fire(*all, port, arrives)
+			t.firings = s.fire(t.firings, port, arrives)
 		}
 	}
-	active := s.f.Or(arrivals...)
-	s.apply(c, (*all)[first:])
-	if s.time.widths[c] > 0 && active != cnf.False {
-		s.time.reset(&s.clocks[c], active)
+	if t.active = s.f.Or(t.arrivals...); t.active == cnf.False {
+		return t
+	}
+	s.apply(c, t.firings)
+	s.spoke[c] = s.f.Or(s.spoke[c], t.active)
+	s.firings[len(s.firings)-1] = append(s.firings[len(s.firings)-1], t.firings...)
+	if s.time.widths[c] > 0 {
+		s.time.reset(&s.clocks[c], t.active)
 		s.caughtUp[c] = s.delays.count()
 	}
-	return active
+	return t
 }
 
 // fire appends the pieces that a message can set off.
@@ -148,6 +149,7 @@ func (s *side) apply(c models.Component, firings []firing) {
 	for state, here := range s.states[c] {
 		s.states[c][state] = s.f.Or(append(enter[state], s.f.And(here, s.f.Or(leave[state]...).Not()))...)
 	}
+	s.f.ExactlyOne(slices.DeleteFunc(slices.Clone(s.states[c]), func(l cnf.Lit) bool { return l == cnf.False })...)
 	if delayBits != nil {
 		delay := make(cnf.Number, len(delayBits))
 		for i, ways := range delayBits {
@@ -161,21 +163,3 @@ func (s *side) apply(c models.Component, firings []firing) {
 func (s *side) answered() cnf.Lit { return s.f.Or(s.outputs...) }
 
 func (s *side) delay() cnf.Number { return s.delays.since(0) }
-
-// departs is true if the last dialogue takes a piece that the specification lacks.
-func (s *side) departs(spec *side) cnf.Lit {
-	var ways []cnf.Lit
-	for _, option := range s.firings[len(s.firings)-1] {
-		same := func(p timetable.Piece) bool {
-			if (p.Rule == timetable.Gap) == (option.Rule == timetable.Gap) {
-				p.Rule = option.Rule
-			}
-			return p == *option.Piece
-		}
-		c := option.Component
-		if int(option.from) >= len(spec.states[c]) || !slices.ContainsFunc(spec.Row(c, option.from).On(option.input), same) {
-			ways = append(ways, option.fires)
-		}
-	}
-	return s.f.Or(ways...)
-}

@@ -16,8 +16,9 @@ type Stage struct {
 
 // Stages puts all inputs of all components in an order in which dialogues tend to
 // run. If the wiring is not cyclic, every dialogue keeps to that order, and so ends.
-func Stages(n *models.Network) (stages []Stage, cyclic bool) {
-	ports, replies := replyGraph(n)
+// Further networks are mutants of the first, and the order is for them all.
+func Stages(networks ...*models.Network) (stages []Stage, cyclic bool) {
+	ports, replies := replyGraph(networks)
 	groups := graph.Directed{Size: len(ports), Successors: func(p models.State, visit func(models.State)) {
 		for _, next := range replies[p] {
 			visit(next)
@@ -53,20 +54,22 @@ func Stages(n *models.Network) (stages []Stage, cyclic bool) {
 }
 
 // replyGraph lists the ports, by component, and the ports that an answer to each can reach.
-func replyGraph(n *models.Network) (ports []models.Port, replies [][]models.State) {
-	first := make([]int, len(n.Machines()))
-	for c, m := range n.Machines() {
+func replyGraph(networks []*models.Network) (ports []models.Port, replies [][]models.State) {
+	first := make([]int, len(networks[0].Machines()))
+	for c, m := range networks[0].Machines() {
 		first[c] = len(ports)
 		for input := range m.Inputs() {
 			ports = append(ports, models.Port{Component: models.Component(c), Symbol: models.Symbol(input)})
 		}
 	}
 	replies = make([][]models.State, len(ports))
-	for c, m := range n.Machines() {
-		for _, r := range m.Rules() {
-			if next := n.Route(models.Component(c), r.Output); next.Component != models.Tester {
-				p := first[c] + int(r.Input)
-				replies[p] = append(replies[p], models.State(first[next.Component]+int(next.Symbol)))
+	for _, n := range networks {
+		for c, m := range n.Machines() {
+			for _, r := range m.Rules() {
+				if next := n.Route(models.Component(c), r.Output); next.Component != models.Tester {
+					p := first[c] + int(r.Input)
+					replies[p] = append(replies[p], models.State(first[next.Component]+int(next.Symbol)))
+				}
 			}
 		}
 	}
