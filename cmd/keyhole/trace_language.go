@@ -47,7 +47,7 @@ func (s *session) traceLanguage(model *models.LTS, args []string, log *logFlags,
 	}
 	body := languageAnswer{traceAnswer{envelope: verdictOf(m.Verdict, m.Stats), At: m.At, Expected: m.Expected, Observed: m.Observed, Run: m.Run}, language}
 	place := fmt.Sprintf("action %d", m.At)
-	if lines != nil && m.Verdict == trace.Forbidden {
+	if len(lines) > 0 && m.Verdict == trace.Forbidden {
 		body.Line = lines[m.At-1]
 		place = fmt.Sprintf("line %d", body.Line)
 	}

@@ -13,8 +13,10 @@ import (
 // Words is a set of words whose actions have names of one letter, as in "?a!x".
 type Words map[string]bool
 
-// Spell writes a word as [Words] holds it.
-func Spell(word models.Word) string { return strings.ReplaceAll(word.String(), " ", "") }
+// Spell writes a word as [Words] holds it, with two dots for delta.
+func Spell(word models.Word) string {
+	return strings.NewReplacer(" ", "", "delta", "..").Replace(word.String())
+}
 
 // Paths lists the labels, of at most length actions, of the paths of m that end in
 // an accepted state. A missing one of the given inputs leads to a sink, which accepts.

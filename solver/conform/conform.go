@@ -46,7 +46,7 @@ const (
 
 // DefaultMaxActions is the least length up to which a relation through queues is
 // checked, if no bound is given.
-const DefaultMaxActions = 12
+const DefaultMaxActions = 8
 
 // Options tune [Check].
 type Options struct {

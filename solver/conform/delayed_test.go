@@ -52,14 +52,15 @@ func overtaken(m *models.LTS) *models.LTS {
 }
 
 // literalCounterexamples lists those of at most length actions, from the definitions.
-func literalCounterexamples(impl, spec *models.LTS, relation conform.Relation, length int) map[string]int {
-	found := map[string]int{}
+func literalCounterexamples(impl, spec *models.LTS, relation conform.Relation, length int) testmodel.Words {
+	found := testmodel.Words{}
 	if strings.HasPrefix(string(relation), "async") {
 		quiescent := relation == conform.AsyncQuiescent
-		shown, allowed := testmodel.Observations(impl, twoInputs, length, quiescent), testmodel.Observations(spec, twoInputs, length, quiescent)
+		inputs := strings.Fields(models.Word(spec.Actions()).Only(models.Input).String())
+		shown, allowed := testmodel.Observations(impl, inputs, length, quiescent), testmodel.Observations(spec, inputs, length, quiescent)
 		for word := range shown {
 			if !allowed[word] {
-				found[word] = len(word) / 2
+				found[word] = true
 			}
 		}
 		return found
@@ -77,7 +78,7 @@ func literalCounterexamples(impl, spec *models.LTS, relation conform.Relation, l
 			longer, last := append(slices.Clip(word), a), a == models.Delta && relation == conform.QueueQuiescent
 			if stillShown := shown.After(a); len(stillShown.Configurations) > 0 && (!last || !allowed.Exception()) {
 				if stillAllowed := allowed.After(a); len(stillAllowed.Configurations) == 0 {
-					found[testmodel.Spell(longer)] = len(longer)
+					found[testmodel.Spell(longer)] = true
 				} else if !last {
 					walk(longer, stillShown, stillAllowed)
 				}
@@ -89,6 +90,8 @@ func literalCounterexamples(impl, spec *models.LTS, relation conform.Relation, l
 	walk(nil, shown, testmodel.NewQueues(spec, length))
 	return found
 }
+
+func least(words testmodel.Words) int { return words.Shortest(func(string) bool { return true }) }
 
 func check(t *testing.T, impl, spec *models.LTS, relation conform.Relation, engine solver.Engine, bound solver.Bound, boundedOnly bool) conform.Result {
 	t.Helper()
@@ -114,15 +117,11 @@ func TestEnginesAgainstLiteralRewritingAndQueues(t *testing.T) {
 	for seed := range 600 {
 		impl, spec := drawPair(seed)
 		relation := delayedRelations[seed/5%len(delayedRelations)]
-		literal, want := literalCounterexamples(impl, spec, relation, bound), -1
-		for _, length := range literal {
-			if want < 0 || length < want {
-				want = length
-			}
-		}
+		literal := literalCounterexamples(impl, spec, relation, bound)
+		want := least(literal)
 		for i := range 4 {
 			got := check(t, impl, spec, relation, bothEngines[i%2], bound, i < 2)
-			if _, genuine := literal[testmodel.Spell(got.Counterexample)]; lengthOf(got) != want || want >= 0 && !genuine {
+			if lengthOf(got) != want || want >= 0 && !literal[testmodel.Spell(got.Counterexample)] {
 				t.Fatalf("seed %d, %s, run %d: got %+v, want length %d\n%s\n%s", seed, relation, i, got, want, testmodel.Dump(impl), testmodel.Dump(spec))
 			}
 		}
@@ -213,21 +212,21 @@ func TestDelayedCorners(t *testing.T) {
 }
 
 // Wide alphabets take the relays of the completion, which narrow ones never do.
-func TestWideAlphabetsAgainstLiteralRewriting(t *testing.T) {
-	inputs := []string{"?a", "?b", "?c", "?d", "?e", "?f", "?g"}
-	for seed := range 120 {
-		r := testmodel.Rand(seed)
-		spec := testmodel.LTS(r, testmodel.Shape{MaxStates: 3, Actions: []string{"?a", "?b", "!x", "tau"}, Cycles: true})
-		b := testmodel.Variant(r, spec).Edit()
-		for _, input := range inputs {
-			b.Label(models.ParseAction(input))
+func TestWideAlphabetsAgainstTheDefinitions(t *testing.T) {
+	widen := func(m *models.LTS) *models.LTS {
+		b := m.Edit()
+		for _, name := range []string{"c", "d", "e", "f"} {
+			b.Label(models.In(name))
 		}
-		impl := b.Build()
-		allowed := testmodel.Observations(spec, inputs, 3, true)
-		want := testmodel.Observations(impl, inputs, 3, true).Shortest(func(word string) bool { return !allowed[word] })
-		for _, engine := range bothEngines {
-			if got := check(t, impl, spec, conform.AsyncQuiescent, engine, 3, true); lengthOf(got) != want {
-				t.Fatalf("seed %d, %s: got %+v, want length %d", seed, engine, got, want)
+		return b.Build()
+	}
+	for seed := range 180 {
+		impl, spec := drawPair(5*seed + 3)
+		impl, spec, relation := widen(impl), widen(spec), delayedRelations[seed%len(delayedRelations)]
+		want := least(literalCounterexamples(impl, spec, relation, 3))
+		for i := range 4 {
+			if got := check(t, impl, spec, relation, bothEngines[i%2], 3, i < 2); lengthOf(got) != want {
+				t.Fatalf("seed %d, %s, run %d: got %+v, want length %d\n%s\n%s", seed, relation, i, got, want, testmodel.Dump(impl), testmodel.Dump(spec))
 			}
 		}
 	}

@@ -28,12 +28,18 @@ const fewBlocks = 2
 // withBlocks compares with a finite automaton for the specification's observations:
 // all of them if they are known to be regular, and otherwise those with little delay.
 func (q *question) withBlocks(ctx context.Context, maxWork delayed.Work) (delayed.Finding, error) {
-	proof, blocks := BoundedDelay, fewBlocks
 	if delayed.Unmixed(q.allowed) {
-		proof, blocks = Regular, delayed.Unlimited
-	} else if maxWork == delayed.Unlimited {
-		return delayed.Finding{}, nil
+		return q.includeBlocks(ctx, Regular, delayed.Unlimited, maxWork)
 	}
+	for blocks := 1; blocks <= fewBlocks && maxWork != delayed.Unlimited; blocks++ {
+		if found, err := q.includeBlocks(ctx, BoundedDelay, blocks, maxWork/fewBlocks); err != nil || found.Settled() {
+			return found, err
+		}
+	}
+	return delayed.Finding{}, nil
+}
+
+func (q *question) includeBlocks(ctx context.Context, proof Proof, blocks int, maxWork delayed.Work) (delayed.Finding, error) {
 	reordered, err := delayed.Reordered(ctx, q.allowed, blocks, maxWork)
 	if reordered == nil {
 		return delayed.Finding{}, err
@@ -51,7 +57,10 @@ func (q *question) include(ctx context.Context, some *models.LTS, proof Proof, m
 	query := subsets.Query{Left: q.shown, Right: sets, MaxActions: solver.NoBound, Settings: q.options.Settings}
 	if maxWork != delayed.Unlimited {
 		query.Violates = func(_ models.State, set subsets.ID) bool {
-			maxWork -= pairCost + delayed.Work(len(sets.Members(set)))
+			maxWork -= pairCost
+			for _, s := range sets.Members(set) {
+				maxWork -= delayed.Work(1 + len(some.From(s)))
+			}
 			return maxWork < 0
 		}
 	}

@@ -83,7 +83,7 @@ func allowedBy(spec *models.LTS, relation Relation, alphabet delayed.Alphabet) (
 // not observed. They go on in a copy of the specification whose outputs are internal,
 // and from there an unspecified input leads to excused.
 func addUnseen(d *delayed.Draft, spec *models.LTS, alphabet delayed.Alphabet, excused models.State) {
-	partial := partlySpecified(spec, alphabet)
+	partial := widened(spec, alphabet).PartiallySpecified()
 	leadsThere := graph.Of(spec).Reverse().Reachable(partial)
 	unseen := make([]models.State, spec.StateCount())
 	for s, leads := range leadsThere {
@@ -110,20 +110,11 @@ func addUnseen(d *delayed.Draft, spec *models.LTS, alphabet delayed.Alphabet, ex
 	}
 }
 
-// partlySpecified lists the states that read some inputs of the alphabet but not all.
-func partlySpecified(spec *models.LTS, alphabet delayed.Alphabet) []models.State {
-	all := len(models.Word(alphabet).Only(models.Input))
-	var partial []models.State
-	for s := range models.State(spec.StateCount()) {
-		read, from := 0, spec.From(s)
-		for i, t := range from {
-			if spec.Kind(t.Label) == models.Input && (i == 0 || from[i-1].Label != t.Label) {
-				read++
-			}
-		}
-		if 0 < read && read < all {
-			partial = append(partial, s)
-		}
+// widened is m with the inputs and outputs of the alphabet added to its own.
+func widened(m *models.LTS, alphabet delayed.Alphabet) *models.LTS {
+	b := m.Edit()
+	for _, a := range alphabet[delayed.Delta+1:] {
+		b.Label(a)
 	}
-	return partial
+	return b.Build()
 }

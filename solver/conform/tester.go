@@ -28,11 +28,7 @@ func Suite(ctx context.Context, impl, spec *models.LTS, relation Relation, resul
 	if relation == AsyncQuiescent {
 		word = append(slices.Clip(word), models.Delta)
 	}
-	b := spec.Edit()
-	for _, a := range delayed.Union(impl)[delayed.Delta+1:] {
-		b.Label(a) // the trap shows these too
-	}
-	system := queue.Specification(b.Build())
+	system := queue.Specification(widened(spec, delayed.Union(impl))) // the trap shows any output
 	if relation.async() {
 		system = queue.Implementation(queue.CompleteWithSink(spec, word))
 	}

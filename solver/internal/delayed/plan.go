@@ -40,7 +40,8 @@ type Finding struct {
 	Clear int         // no witness has this many letters or fewer
 }
 
-func (f Finding) settled() bool { return f.Word != nil || f.Proof != "" }
+// Settled reports whether there is a witness or a proof.
+func (f Finding) Settled() bool { return f.Word != nil || f.Proof != "" }
 
 // Attempt tries to settle a question for words of every length. It takes up
 // [Unlimited] work only if it is then sure to succeed.
@@ -97,7 +98,7 @@ func (p Plan) schedule(stats *solver.Stats) (before, after []step) {
 func (p Plan) Run(ctx context.Context, stats *solver.Stats) (Finding, error) {
 	stats.Engine = solver.Explicit
 	before, after := p.schedule(stats)
-	if found, err := try(ctx, before, Finding{Clear: -1}); err != nil || found.settled() {
+	if found, err := try(ctx, before, Finding{Clear: -1}); err != nil || found.Settled() {
 		return found, err
 	}
 	found, raced, err := race.Run(ctx, p.Settings,
@@ -110,7 +111,7 @@ func (p Plan) Run(ctx context.Context, stats *solver.Stats) (Finding, error) {
 	if p.BoundedOnly {
 		found.Proof = ""
 	}
-	if err != nil || found.settled() {
+	if err != nil || found.Settled() {
 		return found, err
 	}
 	if found, err = try(ctx, after, found); found.Word != nil {
@@ -128,7 +129,7 @@ func (p Plan) Run(ctx context.Context, stats *solver.Stats) (Finding, error) {
 func try(ctx context.Context, steps []step, known Finding) (Finding, error) {
 	for _, s := range steps {
 		found, err := s.Attempt(ctx, s.maxWork)
-		if found.settled() {
+		if found.Settled() {
 			return found, err
 		}
 		if found.Clear > 0 { // 0 is also what an attempt that found nothing says
