@@ -18,6 +18,9 @@ func checkIoco(ctx context.Context, impl, spec *models.LTS, options Options) (Re
 	for _, l := range spec.Labels(models.Input) {
 		inputs = append(inputs, spec.Action(l))
 	}
+	if err := delayed.CheckCompletion(impl.StateCount()*len(inputs) - len(impl.Transitions())); err != nil {
+		return Result{}, err
+	}
 	outcome, err := subsets.Search(ctx, subsets.Query{
 		Left: suspended(impl, inputs), Right: subsets.New(suspended(spec, nil)),
 		Excused:    func(a models.Action) bool { return a.Kind == models.Input },

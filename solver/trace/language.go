@@ -8,6 +8,7 @@ import (
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
 	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/internal/delayed"
 )
 
 // Member decides whether a word of inputs and outputs is in one of Hierons' languages
@@ -26,6 +27,13 @@ func Member(ctx context.Context, model *models.LTS, word models.Word, language q
 		if err := CheckAction(model, a); err != nil {
 			return Membership{}, fmt.Errorf("action %d of the word: %w", i+1, err)
 		}
+	}
+	inputs := map[models.Action]bool{}
+	for _, a := range word.Only(models.Input) {
+		inputs[a] = true
+	}
+	if err := delayed.CheckCompletion(model.StateCount()*len(inputs) - len(model.Transitions())); err != nil {
+		return Membership{}, err
 	}
 	observed := word
 	if language == queue.AsyncQuiescent {

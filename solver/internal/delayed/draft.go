@@ -96,13 +96,21 @@ const (
 	// directLimit is the most missing inputs that get a transition each. States that
 	// lack more share a relay, so a Mealy machine with many inputs keeps its size.
 	directLimit = 4
-	// relayLimit keeps the transitions of all relays within about a gigabyte.
-	relayLimit = 40_000_000
+	// completionLimit keeps the transitions that a completion adds within about a gigabyte.
+	completionLimit = 40_000_000
 )
+
+// CheckCompletion returns an error if a completion adds too many transitions.
+func CheckCompletion(added int) error {
+	if added > completionLimit {
+		return fmt.Errorf("making every state accept every input takes more than the limit of %d transitions", completionLimit)
+	}
+	return nil
+}
 
 // Complete leads from a state to target on each input that the model lacks in like.
 func (d *Draft) Complete(from, like, target models.State) {
-	if d.added > relayLimit {
+	if d.added > completionLimit {
 		return
 	}
 	d.key = binary.AppendUvarint(d.key[:0], uint64(target))
@@ -141,8 +149,8 @@ func (d *Draft) addMissing(from, target models.State) {
 
 // Finish builds the automaton.
 func (d *Draft) Finish() (*models.LTS, error) {
-	if d.added > relayLimit {
-		return nil, fmt.Errorf("making a model accept all %d inputs in every state takes more than the limit of %d transitions", len(d.inputs), relayLimit)
+	if err := CheckCompletion(d.added); err != nil {
+		return nil, err
 	}
 	return d.Build(), nil
 }
