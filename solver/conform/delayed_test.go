@@ -147,6 +147,9 @@ func TestNoCounterexampleHidesBehindAProof(t *testing.T) {
 		if lengthOf(sat) != want || proved.Verdict == conform.Holds && want >= 0 || 0 < proved.Longer && proved.Longer <= deep && proved.Longer != want {
 			t.Fatalf("seed %d, %s: proof %+v\nexplicit %+v\nSAT %+v\n%s\n%s", seed, relation, proved, explicit, sat, testmodel.Dump(impl), testmodel.Dump(spec))
 		}
+		if decidable := seed%5 < 2; decidable && proved.Verdict == conform.HoldsToBound && proved.Longer == 0 {
+			t.Fatalf("seed %d, %s: a decidable question stays open\n%s\n%s", seed, relation, testmodel.Dump(impl), testmodel.Dump(spec))
+		}
 		proofs[proved.Proof]++
 	}
 	for _, proof := range []conform.Proof{conform.TraceInclusion, conform.Alternating, conform.Regular, conform.BoundedDelay} {
