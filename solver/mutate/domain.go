@@ -64,7 +64,7 @@ type campaign struct {
 func newCampaign(ctx context.Context, q question, domain *models.Domain, start Result) *campaign {
 	c := &campaign{
 		question: q, DomainResult: DomainResult{Result: start}, domain: domain, bounded: q.BoundedOnly,
-		search:  q.newSearch(newArena(ctx, q.spec, domain.Network(), q.component, q.Time), 1),
+		search:  q.newSearch(newArena(ctx, q.spec, domain.Network(), q.component, q.Time)),
 		context: dialogue.NewContext(domain.Network(), q.component), tree: dialogue.NewTree(),
 		table: dialogue.NewTable(domain.Machine(make(models.Mutant, len(domain.Pieces())))),
 	}

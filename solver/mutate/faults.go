@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keyhole/keyhole/internal/dialogue"
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver"
-	"github.com/keyhole/keyhole/solver/distinguish"
 	"github.com/keyhole/keyhole/solver/internal/race"
 )
 
@@ -57,7 +55,7 @@ const MaxFaults = 2_000_000
 
 // Faults classifies the single faults of some kinds in one component, and builds a
 // small suite that kills all that can be killed. Each fault that has passed the
-// tests so far gets a shortest test, which is then run on all the others.
+// tests so far gets a short test, which is then run on all the others.
 func Faults(ctx context.Context, spec *models.Network, c models.Component, kinds []models.FaultKind, options Options) (FaultsResult, error) {
 	q, start, err := begin(spec, c, options)
 	if err != nil {
@@ -91,10 +89,6 @@ func Faults(ctx context.Context, spec *models.Network, c models.Component, kinds
 	return s.FaultsResult, nil
 }
 
-// arenaBytes is the size at which the arena, which all faults share, leaves a fault
-// to [distinguish.Networks], whose engines are made for one large product.
-const arenaBytes = 64 << 20
-
 // classify gives each fault its status, and collects candidate tests.
 func (s *survey) classify(ctx context.Context) error {
 	for i, test := range s.Tests {
@@ -105,23 +99,17 @@ func (s *survey) classify(ctx context.Context) error {
 			s.Findings[f].Status, s.Findings[f].Test = Killed, i
 		}
 	}
-	lone, err := models.NewNetwork([]*models.Machine{s.spec.Machine(s.component)})
+	j, err := s.newJudge(ctx, &s.Result)
 	if err != nil {
 		return err
 	}
-	whole := s.newSearch(newArena(ctx, s.spec, s.spec, s.component, s.Time), 1)
-	alone := &search{arena: newArena(ctx, lone, lone, 0, s.Time), bound: unbounded, prove: true, batch: 1}
-	whole.maxBytes = arenaBytes
-	defer func() { s.Stats.Nodes += whole.nodes + alone.nodes }()
-	table := dialogue.NewTable(s.spec.Machine(s.component))
+	defer j.close()
 	for f, mutant := range s.spec.Mutants(s.component, s.faults) {
 		if s.Findings[f].Status != Undecided {
 			continue
 		}
 		s.Report("faults", f, len(s.faults))
-		s.faults[f].Apply(table.Rules)
-		status, steps, err := s.judge(ctx, whole, alone, table, mutant)
-		s.faults[f].Undo(table.Rules, s.spec.Machine(s.component))
+		status, steps, err := j.decide(ctx, s.faults[f], mutant)
 		if err != nil {
 			return err
 		}
@@ -132,53 +120,4 @@ func (s *survey) classify(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// judge decides one fault, which is both in the table and in the mutant network. Proofs
-// without bound are explicit; under the SAT engine, every test comes from the solver.
-func (s *survey) judge(ctx context.Context, whole, alone *search, table *dialogue.Table, mutant *models.Network) (Status, []models.Step, error) {
-	options := distinguish.Options{Settings: s.Settings, MaxInputs: s.MaxInputs, Time: s.Time}
-	options.Progress = nil
-	found, err := tooLarge, error(nil)
-	if s.Engine != solver.SAT || !s.BoundedOnly {
-		found, err = whole.run(table)
-	}
-	if err != nil {
-		return Undecided, nil, err
-	}
-	if found == killable {
-		steps, err := whole.test(whole.kills[0])
-		if s.Engine != solver.SAT || err != nil {
-			return Missed, steps, err
-		}
-		options.MaxInputs, options.BoundedOnly = solver.Bound(len(steps)), true
-	}
-	if !s.BoundedOnly && found != killable {
-		if inIsolation, err := alone.run(table); err != nil || inIsolation == unkillable {
-			return Equivalent, nil, err
-		}
-	}
-	switch {
-	case found == unkillable:
-		return Masked, nil, nil
-	case found == beyondBound && s.Engine != solver.SAT:
-		s.Bound = s.MaxInputs
-		return BeyondBound, nil, nil
-	}
-	result, err := distinguish.Networks(ctx, s.spec, mutant, options)
-	s.Stats.Add(result.Stats)
-	switch {
-	case err != nil:
-		return Undecided, nil, err
-	case result.Verdict == distinguish.Unknown:
-		return Undecided, nil, context.Cause(ctx)
-	case found != tooLarge && (found == killable) != (result.Verdict == distinguish.Distinguishable):
-		return Undecided, nil, fmt.Errorf("%w: the engines disagree on a fault", solver.ErrInternal)
-	case result.Verdict == distinguish.Distinguishable:
-		return Missed, result.Steps, nil
-	case result.Verdict == distinguish.Equivalent:
-		return Masked, nil, nil
-	}
-	s.Bound = solver.Bound(min(s.Bound.Or(result.Cleared), result.Cleared))
-	return BeyondBound, nil, nil
 }

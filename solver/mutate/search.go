@@ -102,8 +102,8 @@ const proofBytes = 32 << 20
 
 const unbounded = 1<<31 - 2
 
-func (q question) newSearch(a *arena, batch int) *search {
-	return &search{arena: a, bound: int32(q.MaxInputs.Or(unbounded)), prove: !q.BoundedOnly, batch: batch}
+func (q question) newSearch(a *arena) *search {
+	return &search{arena: a, bound: int32(q.MaxInputs.Or(unbounded)), prove: !q.BoundedOnly, batch: 1}
 }
 
 // run searches for tests that kill a mutant, shortest first. Unless it finds one or
@@ -123,7 +123,7 @@ func (s *search) run(mutant *dialogue.Table) (fate, error) {
 			enough = min(enough, 4*s.from+1000) // more tests are welcome only while they come cheaply
 		case beyond && (!s.prove || s.size > proofBytes):
 			return beyondBound, nil
-		case s.maxBytes > 0 && s.size > s.maxBytes:
+		case s.full():
 			return tooLarge, nil
 		}
 		s.expand()
@@ -165,27 +165,35 @@ func (s *search) expand() {
 	}
 }
 
-// probeVisits is how far probe looks.
-const probeVisits = 200
-
-// probe looks briefly for a test that begins with a use of a transition, which has
-// been changed since the last run. It goes only where that run did not.
-func (s *search) probe(u use) (steps []models.Step, err error) {
+// probe looks for a test that goes through some uses of the last run, whose transitions
+// have been changed since. It goes only where that run did not, for at most so many
+// visits, and reports whether it ran out of them first. The test may not kill the
+// changed mutant, which need not reach those uses as before.
+func (s *search) probe(from []use, limit int) (steps []models.Step, closed bool, err error) {
 	size, uses := len(s.list), len(s.uses)
-	s.kills, s.from = s.kills[:0], u.visit
-	if at := s.list[u.visit]; at.depth < s.bound {
-		s.follow(s.moves(at.scene)[u.move:u.move+1], at.state, timetable.Gap)
+	s.kills = s.kills[:0]
+	for _, u := range from {
+		if at := s.list[u.visit]; at.depth < s.bound && len(s.kills) == 0 {
+			s.from = u.visit
+			s.follow(s.moves(at.scene)[u.move:u.move+1], at.state, timetable.Gap)
+		}
 	}
-	for s.from = int32(size); len(s.kills) == 0 && int(s.from) < min(len(s.list), size+probeVisits) && s.list[s.from].depth < s.bound; s.from++ {
+	for s.from = int32(size); len(s.kills) == 0 && int(s.from) < min(len(s.list), size+limit) && s.list[s.from].depth < s.bound && !s.full(); s.from++ {
 		s.expand()
 	}
-	if len(s.kills) > 0 {
+	if closed = len(s.kills) == 0 && int(s.from) == len(s.list); len(s.kills) > 0 {
 		steps, err = s.test(s.kills[0])
 	}
+	s.nodes += len(s.list) - size
 	s.truncate(size)
 	s.uses = s.uses[:uses]
-	return steps, err
+	if s.ctx.Err() != nil {
+		return nil, false, context.Cause(s.ctx)
+	}
+	return steps, closed, err
 }
+
+func (s *search) full() bool { return s.maxBytes > 0 && s.size > s.maxBytes }
 
 // follow takes each of some edges with the mutant in a state; last is the
 // transition that it took last in this step.

@@ -8,6 +8,9 @@ import (
 	"github.com/keyhole/keyhole/internal/dialogue"
 )
 
+// sweepVisits is how far a sweep looks for the test of one neighbour.
+const sweepVisits = 200
+
 // sweep adds tests for the neighbours of the mutant that was last searched: those that
 // differ from it in one pick, and pass what it passes. The solver would find them one
 // call at a time. A neighbour that is overlooked here is still the solver's to find.
@@ -30,7 +33,7 @@ func (c *campaign) sweep(ctx context.Context, encoding *survivor.Encoding) error
 			if c.table.Rules[u.rule] = rules[pick]; first && run.fails(u.rule) {
 				continue
 			}
-			steps, err := c.search.probe(u)
+			steps, _, err := c.search.probe([]use{u}, sweepVisits)
 			if err != nil {
 				return err
 			}
