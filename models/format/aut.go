@@ -17,16 +17,18 @@ type autParser struct {
 	*reader
 	*draft
 	byLabel map[string]models.Label
-	// byNumber holds, for a state that is named by a small number, its index plus one.
-	byNumber   []models.State
+	// Until the end, a state with a small number is that number, which needs no
+	// look-up. Any other is the complement of its index in named.
 	smallBelow int64
-	named      bool // some state is not named by a small number
+	mentioned  []bool // by number
+	numbered   int    // how many of them are
+	named      names
 
 	claimedStates, claimedTransitions int64
 }
 
 func (r *reader) parseAut(text string) ([]*draft, error) {
-	p := autParser{reader: r, draft: &draft{}, byLabel: map[string]models.Label{}, smallBelow: int64(len(text)) + maxUnmentioned}
+	p := autParser{reader: r, draft: &draft{}, byLabel: map[string]models.Label{}, smallBelow: min(int64(len(text))+maxUnmentioned, 2*maxStates)}
 	count := 0
 	for line, row := range rows(text, "") {
 		var err error
@@ -46,11 +48,11 @@ func (r *reader) parseAut(text string) ([]*draft, error) {
 	if count == 0 && p.claimedTransitions > 0 {
 		return nil, r.errorf(p.line, "the header says %d transitions, and none follows: the file may be cut short", p.claimedTransitions)
 	}
+	p.settleStates()
 	if int64(len(p.states.list)) > max(p.claimedStates, 1) && p.isolated(p.initial[0]) {
 		return nil, r.errorf(p.line, "the initial state %s is in no transition", models.Quote(p.states.list[p.initial[0]]))
 	}
 	r.checkCount(p.line, "transitions", p.claimedTransitions, count)
-	p.settleStates()
 	p.applySuffixMarks()
 	return []*draft{p.draft}, nil
 }
@@ -143,51 +145,60 @@ func autAction(text string) models.Action {
 	return markedAction(text)
 }
 
-// state finds a numbered state by its number, which is far faster than by its name.
 func (p *autParser) state(line int, name string) (models.State, error) {
 	n, numbered := natural(name)
 	if !numbered || n >= p.smallBelow {
 		if fields := strings.Fields(name); len(fields) > 2 && strings.Contains(fields[1], "/") {
 			return 0, p.errorf(line, "probabilistic .aut files are not supported, and %s is a distribution", excerpt(name))
 		}
-		p.named = true
-		return p.draft.state(name), nil
+		return ^models.State(p.named.add(name)), nil
 	}
-	if missing := int(n) + 1 - len(p.byNumber); missing > 0 {
-		p.byNumber = append(p.byNumber, make([]models.State, missing)...)
-	}
-	if p.byNumber[n] == 0 {
-		p.states.list = append(p.states.list, strconv.FormatInt(n, 10))
-		p.byNumber[n] = models.State(len(p.states.list))
-	}
-	return p.byNumber[n] - 1, nil
+	p.mention(int(n))
+	return models.State(n), nil
 }
 
-// settleStates puts numbered states in their order, with those that only the header counts.
+func (p *autParser) mention(n int) {
+	if missing := n + 1 - len(p.mentioned); missing > 0 {
+		p.mentioned = append(p.mentioned, make([]bool, missing)...)
+	}
+	if !p.mentioned[n] {
+		p.mentioned[n] = true
+		p.numbered++
+	}
+}
+
+// settleStates lists the numbered states in order, with those that only the
+// header counts, and then the named ones.
 func (p *autParser) settleStates() {
-	found := len(p.states.list)
-	unmentioned := p.claimedStates - int64(found)
-	keep := !p.named && unmentioned > 0 && unmentioned <= maxUnmentioned && int64(len(p.byNumber)) <= p.claimedStates
-	if keep {
+	found := p.numbered + len(p.named.list)
+	if extra := p.claimedStates - int64(found); p.named.list == nil && 0 < extra && extra <= maxUnmentioned && int64(len(p.mentioned)) <= p.claimedStates {
 		p.warnf(p.line, "the header says %d states, but the file mentions %d: the rest have no transitions", p.claimedStates, found)
-		p.byNumber = append(p.byNumber, make([]models.State, int(p.claimedStates)-len(p.byNumber))...)
+		for n := range int(p.claimedStates) {
+			p.mention(n)
+		}
 	} else {
 		p.checkCount(p.line, "states", p.claimedStates, found)
 	}
-	if p.named {
-		return
-	}
-	ordered, place := make([]string, 0, found), make([]models.State, found)
-	for n, s := range p.byNumber {
-		if s > 0 {
-			place[s-1], ordered = models.State(len(ordered)), append(ordered, p.states.list[s-1])
-		} else if keep {
-			ordered = append(ordered, strconv.Itoa(n))
+	p.states.list = make([]string, 0, p.numbered+len(p.named.list))
+	place := make([]models.State, len(p.mentioned))
+	for n, mentioned := range p.mentioned {
+		if mentioned {
+			place[n], p.states.list = models.State(len(p.states.list)), append(p.states.list, strconv.Itoa(n))
 		}
 	}
-	p.states.list, p.initial[0] = ordered, place[p.initial[0]]
+	if len(place) == p.numbered && p.named.list == nil {
+		return // each number is its own place
+	}
+	p.states.list = append(p.states.list, p.named.list...)
+	settled := func(s models.State) models.State {
+		if s < 0 {
+			return models.State(p.numbered) + ^s
+		}
+		return place[s]
+	}
+	p.initial[0] = settled(p.initial[0])
 	for i, t := range p.transitions {
-		p.transitions[i].From, p.transitions[i].To = place[t.From], place[t.To]
+		p.transitions[i].From, p.transitions[i].To = settled(t.From), settled(t.To)
 	}
 }
 

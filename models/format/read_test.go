@@ -42,6 +42,7 @@ var samples = []sample{
 	{"aut labels", "des (1, 5, 3)\n(1, \"c(d1, true)\", 0)\n( 0 ,i, 2 )\n(0, \"GATE !TRUE\", 2)\n(0, \"say \"hi\"\", 2)\n(0, read_i, 2)",
 		`lts 0 >1 2: 0 -"GATE !TRUE"-> 2; 0 -"say \"hi\""-> 2; 0 -read_i-> 2; 0 -tau-> 2; 1 -"c(d1, true)"-> 0`, ""},
 	{"aut named", "des (Idle,3,2)\n(Idle, go_i, Busy),\n(Busy, 1_o, Idle),\n(Busy, 1_o, Idle)\n", `iots >Idle Busy: Busy -!1-> Idle; Idle -?go-> Busy`, ""},
+	{"aut mixed names", "des (end,2,3)\n(end,?a,7)\n(7,?a,02)", `iots 2 7 >end: 7 -?a-> 2; end -?a-> 7`, ""},
 	{"aut from 1", "des (1,1,2)\n(1,?a,2)", `iots >1 2: 1 -?a-> 2`, ""},
 	{"aut cut short", "des (0,2,2)\n(0,?a,1)\n", `iots >0 1: 0 -?a-> 1`, "m:1: the header says 2 transitions, but the file has 1: it may be cut short"},
 	{"aut isolated state", "des (0,1,3)\n(0,?a,2)", `iots >0 1 2: 0 -?a-> 2`, "the header says 3 states, but the file mentions 2"},
