@@ -98,13 +98,27 @@ func Check(ctx context.Context, impl, spec *models.LTS, relation Relation, optio
 			return Result{}, fmt.Errorf("in the specification, %w", err)
 		}
 	}
+	if !options.BothWays {
+		return oneWay(ctx, impl, spec, relation, options)
+	}
+	if relation.Delayed() && options.MaxActions > DefaultMaxActions {
+		// A long search one way must not hide a short counterexample the other way.
+		probe := options
+		probe.MaxActions = DefaultMaxActions
+		if result, err := bothWays(ctx, impl, spec, relation, probe); err != nil || result.Verdict != HoldsToBound {
+			return result, err
+		}
+	}
+	return bothWays(ctx, impl, spec, relation, options)
+}
+
+func bothWays(ctx context.Context, impl, spec *models.LTS, relation Relation, options Options) (Result, error) {
 	forward, err := oneWay(ctx, impl, spec, relation, options)
-	if err != nil || !options.BothWays || forward.Verdict == Fails && len(forward.Counterexample) == 0 {
+	if err != nil || forward.Verdict == Fails && len(forward.Counterexample) == 0 {
 		return forward, err
 	}
 	if forward.Verdict == Fails {
-		// Only a shorter word could replace this one.
-		options.MaxActions, options.BoundedOnly = solver.Bound(len(forward.Counterexample)-1), true
+		options.MaxActions = solver.Bound(len(forward.Counterexample) - 1) // only a shorter word could replace it
 	}
 	reverse, err := oneWay(ctx, spec, impl, relation, options)
 	return join(forward, reverse), err
@@ -118,10 +132,8 @@ func oneWay(ctx context.Context, impl, spec *models.LTS, relation Relation, opti
 		result, err = checkDelayed(ctx, impl, spec, relation, options)
 	case relation == Ioco:
 		result, err = checkIoco(ctx, impl, spec, options)
-	case !relation.Directed():
-		result, err = checkRefusals(ctx, impl, spec, relation, options)
 	default:
-		err = fmt.Errorf("relation %s has no procedure", relation)
+		result, err = checkRefusals(ctx, impl, spec, relation, options)
 	}
 	if race.Stopped(ctx, err) {
 		return Result{Verdict: Unknown, Bound: result.Bound, Stats: result.Stats}, nil

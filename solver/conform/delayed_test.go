@@ -248,9 +248,11 @@ func TestBoundsAndBothWays(t *testing.T) {
 		impl, spec *models.LTS
 		want       string
 	}{{short, long, "fails !x !x !x true"}, {long, short, "fails !x !x !x false"}, {other, long, "fails !x !y false"}, {long, long, "holds  false"}} {
-		got, err := conform.Check(t.Context(), c.impl, c.spec, conform.Async, conform.Options{MaxActions: solver.NoBound, BothWays: true})
-		if answer := fmt.Sprint(got.Verdict, " ", got.Counterexample, " ", got.Reversed); err != nil || answer != c.want {
-			t.Errorf("both ways: got %q, %v; want %q", answer, err, c.want)
+		for _, bound := range []solver.Bound{solver.NoBound, 3, 100} {
+			got, err := conform.Check(t.Context(), c.impl, c.spec, conform.Async, conform.Options{MaxActions: bound, BothWays: true})
+			if answer := fmt.Sprint(got.Verdict, " ", got.Counterexample, " ", got.Reversed); err != nil || answer != c.want {
+				t.Errorf("both ways to %d: got %q, %v; want %q", bound, answer, err, c.want)
+			}
 		}
 	}
 }
