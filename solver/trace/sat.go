@@ -33,6 +33,9 @@ func judgeBySAT(ctx context.Context, spec *models.LTS, word models.Word, options
 			possible, unsafe = append(possible, encoder.Possible(view)), append(unsafe, exception)
 		}
 	}, func(solution cnf.Assignment) { view = view.Prune(solution) })
+	if err != nil {
+		return decision{}, err
+	}
 	holds := func(fact cnf.Lit) (forced bool) {
 		if err == nil {
 			forced, err = session.Forces(ctx, fact)
