@@ -64,7 +64,8 @@ type Options struct {
 	// Reset it is always 1.
 	Jobs int
 	// Tick is the length of a time unit. With 0, it is [DefaultTick] if any step
-	// has a wait or a delay, and otherwise times are not checked.
+	// has a wait or a delay, and otherwise times are not checked. A timed test
+	// that fails is run again, and is inconclusive if it then passes.
 	Tick time.Duration
 	// Tolerance is how far from its time a message may be; 0 means Tick/4.
 	Tolerance time.Duration

@@ -21,6 +21,7 @@ func RunQueue(ctx context.Context, suite *models.QueueSuite, system Endpoint, op
 	if len(suite.Tests) == 0 {
 		return nil, errNoTests
 	}
+	options.Tick = 0 // these tests have no times
 	r := &run{Options: options, sides: map[string]Endpoint{"": system}, alphabet: map[models.Action]bool{}}
 	for i, test := range suite.Tests {
 		if err := checkQueueTest(test); err != nil {

@@ -68,7 +68,7 @@ func (r *run) one(ctx context.Context, number int, t tester) Result {
 	attempts, complete := 0, false
 	for attempts < r.Repeat && !complete && ctx.Err() == nil && !r.down.Load() {
 		attempts++
-		latest := r.attempt(ctx, Attempt{number, attempts}, t)
+		latest := r.confirmed(ctx, Attempt{number, attempts}, t)
 		wrong := latest.Verdict == Fail || latest.Verdict == Error
 		if wrong || result.Verdict != Pass {
 			result = latest
@@ -78,6 +78,20 @@ func (r *run) one(ctx context.Context, number int, t tester) Result {
 	}
 	result.Test, result.Attempts, result.Seconds = number, attempts, time.Since(started).Seconds()
 	return result
+}
+
+// confirmed runs a timed attempt again if it fails. Timed systems are
+// deterministic, so a fault recurs, and a moment's load on the machine does not.
+func (r *run) confirmed(ctx context.Context, attempt Attempt, t tester) Result {
+	first := r.attempt(ctx, attempt, t)
+	if first.Verdict != Fail || r.Tick == 0 {
+		return first
+	}
+	second := r.attempt(ctx, attempt, t)
+	if second.Verdict == Pass {
+		return Result{Verdict: Inconclusive, Reason: "it failed and then passed, so the tick may be too short: " + first.Reason, Observed: first.Observed}
+	}
+	return first
 }
 
 func (r *run) attempt(ctx context.Context, attempt Attempt, t tester) Result {

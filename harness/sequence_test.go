@@ -47,6 +47,19 @@ func TestSequenceVerdicts(t *testing.T) {
 	}
 }
 
+func TestATimedFailureMustRecur(t *testing.T) {
+	virtual(t, func(t *testing.T) {
+		scripts := []string{"<,2s,x", "<,1s,x"}
+		system := func(ctx context.Context, attempt harness.Attempt) (io.ReadWriteCloser, error) {
+			script := scripts[0]
+			scripts = scripts[1:]
+			return scripted(script)(ctx, attempt)
+		}
+		tests := []models.SequenceTest{{Steps: []models.Step{{Input: "a", Output: "x", Delay: 1}}}}
+		wantResult(t, must(harness.RunSequences(t.Context(), tests, system, harness.Options{})), harness.Inconclusive, "failed and then passed")
+	})
+}
+
 // In real time, a mutant fails exactly where the exact step function tells it apart.
 func TestTimedPlayersAgreeWithTheStepFunction(t *testing.T) {
 	caught := 0

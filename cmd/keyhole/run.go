@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -136,6 +138,7 @@ func (s *session) completeRunOptions(f *runFlags, suite *format.Suite) (err erro
 	case f.Tick > 0 && 2*f.Tolerance >= f.Tick:
 		s.warn("with a tolerance of half a tick or more, a delay that is wrong by one tick can pass")
 	}
+	s.warnOfFineWaits(suite.Sequences, f.Options)
 	f.OutputCapacity, f.Silent, f.Jobs = f.capacity.Or(0), s.flags.reader.Silent, s.flags.jobs
 	if f.Jobs == 0 && (len(f.connect) > 0 || len(f.sides) > 0 && !f.Relay) {
 		f.Jobs = 1 // tests that meet at one address could disturb each other
@@ -157,6 +160,23 @@ func (s *session) completeRunOptions(f *runFlags, suite *format.Suite) (err erro
 	}
 	f.Map, err = loadMap(f.mapPath)
 	return err
+}
+
+func (s *session) warnOfFineWaits(tests []models.SequenceTest, options harness.Options) {
+	tick := cmp.Or(options.Tick, harness.DefaultTick)
+	tolerance := float64(cmp.Or(options.Tolerance, tick/4)) / float64(tick)
+	for i, test := range tests {
+		for _, step := range test.Steps {
+			if step.Wait.IsZero() {
+				continue
+			}
+			ticks, _ := step.Wait.Rat().Float64()
+			if off := math.Abs(ticks - math.Round(ticks)); off > 0 && off < tolerance {
+				s.warn("test %d waits %v ticks, which is within the tolerance of a whole number: lower --tolerance, or make the suite with --time ticks", i+1, step.Wait)
+				return
+			}
+		}
+	}
 }
 
 // prepareFiles finds out before a long run that its results could not be saved.
