@@ -130,13 +130,15 @@ var errLimit = errors.New("the test's limit")
 func TestSolverIsUsableAfterInterruption(t *testing.T) {
 	const variables, hard = 8, cnf.Lit(9)
 	eachBackend(t, func(t *testing.T, b backendCase) {
-		for seed := range 2 + b.rounds/10 {
+		for seed := range 3 + b.rounds/15 {
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
 			solver := b.backend()
 			for _, clause := range pigeonholes(hard) {
 				solver.Add(clause)
 			}
-			var clauses [][]cnf.Lit
+			// An interruption asks gini about variable 1, which a formula has fixed.
+			clauses := [][]cnf.Lit{{cnf.True}, {cnf.False}, {2, 3}}[seed%3:][:1:1]
+			solver.Add(clauses[0])
 			for range 30 {
 				clauses = append(clauses, randomLits(random, 2+random.IntN(2), variables))
 				solver.Add(clauses[len(clauses)-1])
