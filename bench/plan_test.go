@@ -93,10 +93,12 @@ func TestAResultFileCutAnywhereIsRead(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		fmt.Sprintf("%s\n%s\n", first[:90], first): "r:1: this result is cut off",
-		`{"format":2,"seconds":"soon"}`:            "r:1: this result has format 2",
-		"\n" + `{"format":1}`:                      "r:2: not a result",
-		"instance,seconds":                         "r:1: not a result",
+		fmt.Sprintf("%s\n%s\n", first[:90], first):     "r:1: this result is cut off",
+		fmt.Sprintf("%s\r%[1]s\r", first):              "r:1: not a result",
+		fmt.Sprintf("%s\xff\n%s\n", first[:90], first): "r:1: cannot read a result",
+		`{"format":2,"seconds":"soon"}`:                "r:1: this result has format 2",
+		"\n" + `{"format":1}`:                          "r:2: not a result",
+		"instance,seconds":                             "r:1: not a result",
 	} {
 		if _, _, err := bench.ReadRecords(strings.NewReader(text), "r"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30s: got %v, want %s", text, err, want)

@@ -3,6 +3,7 @@ package bench
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -160,7 +161,8 @@ const recordStart = `{"format":1,"version":`
 // killed run left unfinished is left out, and cutOff is its number; otherwise that
 // is 0. Any other fault is a [*format.Error].
 func ReadRecords(r io.Reader, path string) (records []Record, cutOff int, err error) {
-	lines := bufio.NewScanner(format.Text(r))
+	var breaks lineBreaks
+	lines := bufio.NewScanner(format.Text(io.TeeReader(r, &breaks)))
 	lines.Buffer(nil, maxRecordBytes)
 	number := 0
 	for lines.Scan() {
@@ -182,15 +184,29 @@ func ReadRecords(r io.Reader, path string) (records []Record, cutOff int, err er
 			return nil, 0, &format.Error{Path: path, Line: number, Err: err}
 		}
 	}
-	if err := lines.Err(); err != nil && cutOff == 0 { // a cut may fall inside a character
-		return nil, 0, &format.Error{Path: path, Line: number + 1, Err: fmt.Errorf("cannot read a result: %w", err)}
+	if lines.Err() != nil && cutOff > 0 { // a cut may fall inside a character, but only in the last line
+		if _, err := io.Copy(&breaks, r); err == nil && int(breaks) < cutOff {
+			return records, cutOff, nil
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, 0, &format.Error{Path: path, Line: cmp.Or(cutOff, number+1), Err: fmt.Errorf("cannot read a result: %w", err)}
 	}
 	return records, cutOff, nil
 }
 
+// lineBreaks counts those that are written to it.
+type lineBreaks int
+
+func (n *lineBreaks) Write(text []byte) (int, error) {
+	*n += lineBreaks(bytes.Count(text, []byte("\n")))
+	return len(text), nil
+}
+
 func isCutOff(line []byte) bool {
 	n := min(len(line), len(recordStart))
-	return string(line[:n]) == recordStart[:n] && !json.Valid(line)
+	err := json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage))
+	return string(line[:n]) == recordStart[:n] && errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func parseRecord(line []byte) (Record, error) {

@@ -83,7 +83,7 @@ func (r *run) open(path string) error {
 	if err != nil {
 		return err
 	}
-	if bytes.IndexByte(text, 0) >= 0 && cutOff == 0 {
+	if bytes.IndexByte(text, 0) >= 0 { // UTF-16, which can be read
 		return fmt.Errorf("%s: results can only be added to a file in UTF-8", path)
 	}
 	for _, record := range records {

@@ -3,7 +3,6 @@ package family
 import (
 	"io"
 	"math/rand/v2"
-	"strconv"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/format"
@@ -39,5 +38,7 @@ func init() {
 }
 
 func frontInstance(spec *models.LTS, k int) Instance {
-	return Instance{Files: []File{{Name: "spec.dot", LTS: spec}}, Args: []string{"capacity", "spec.dot", "-k", strconv.Itoa(k)}}
+	instance := coverInstance(spec, k)
+	instance.Args[0] = "capacity"
+	return instance
 }

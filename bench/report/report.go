@@ -100,7 +100,7 @@ func (r *Report) note(record bench.Record) {
 		}
 	}
 	m := record.Machine
-	add(&r.origins, fmt.Sprintf("keyhole %s on %s with %d cores (%s, %s)", record.Version, cmp.Or(m.Processor, "a machine"), m.Cores, m.System, m.Go))
+	add(&r.origins, fmt.Sprintf("keyhole %s on %s with %s (%s, %s)", record.Version, cmp.Or(m.Processor, "a machine"), count(m.Cores, "core"), m.System, m.Go))
 	add(&r.limits, fmt.Sprintf("%g s and %g MB", record.Limits.Seconds, record.Limits.Megabytes))
 	r.repeats = max(r.repeats, record.Repeat)
 	if solver := record.Setup.Solver; solver != "" && r.solver != "gini" && (r.solver == "" || solver == "gini" || solver < r.solver) {
