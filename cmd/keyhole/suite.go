@@ -128,7 +128,7 @@ func (s *session) generateSuite(n *network, flags *suiteFlags) (result suite.Res
 		s.warn("the specification livelocks on %s, so no test goes there", models.FormatInputs(result.Livelock))
 	}
 	if short := result.Shortfall; short != nil {
-		s.warn("the suite is not complete, since no defined sequence tells %s from %s: to make up for that %v; specify more transitions, or give a larger --max-symbols",
+		s.warn("the suite is not complete, since no defined sequence tells %s from %s: to be complete %v; specify more transitions, or give a larger --max-symbols",
 			models.Quote(short.Compatible[0]), models.Quote(short.Compatible[1]), &short.Cost)
 	}
 	if options.Method == suite.Tour && options.ExtraStates > 0 {

@@ -41,15 +41,19 @@ func best(ctx context.Context, s *specification, options Options) ([]word, error
 		if spent > trialBudget && (i > 1 || t.harmonised) {
 			break
 		}
-		v := newVerifier(s, options.ExtraStates, t)
-		order := s.agenda(t)
+		// A large suite that will not do is not worth starting.
+		if least := t.least(s.table, options.ExtraStates); least > float64(max(limit, trialBudget)) {
+			refusal = &SizeError{Estimate: least, Limit: limit}
+			continue
+		}
+		v, order := newVerifier(s, options.ExtraStates, t), s.agenda(t)
 		done, finished := v.run(ctx, order, limit, func(done int) { options.Report("verifying transitions", done, len(order)) })
 		switch spent += v.symbols; {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case finished:
 			smallest, limit = v.folded, v.symbols-1
-		case refusal == nil:
+		default:
 			refusal = overrun(v.symbols, limit, float64(done), float64(len(order)))
 		}
 	}
@@ -57,6 +61,17 @@ func best(ctx context.Context, s *specification, options Options) ([]word, error
 		return nil, refusal
 	}
 	return smallest.tests, nil
+}
+
+// least forecasts a trial's size if no symbol were spent on getting to a transition.
+func (t trial) least(m *table, extra int) float64 {
+	return m.forecast(extra+1, false, func(s state) int {
+		symbols := max(0, len(t.family[s])-1) * (extra + 1)
+		for _, w := range t.family[s] {
+			symbols += len(w)
+		}
+		return symbols
+	}).symbols
 }
 
 // plan lists the trials, with the most promising first.
@@ -72,7 +87,9 @@ func plan(ctx context.Context, s *specification, extra int) ([]trial, error) {
 		if err != nil {
 			return nil, err
 		}
-		kinds = append(kinds, trial{family: tailored})
+		if tailored != nil {
+			kinds = append(kinds, trial{family: tailored})
+		}
 	}
 	thrift := []bool{false}
 	if extra > 0 && s.size() <= maxThriftyStates {

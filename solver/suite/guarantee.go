@@ -17,9 +17,9 @@ func (r *Result) guarantee(n *models.Network, options Options) string {
 	case options.Method == Tour:
 		text = fmt.Sprintf("Takes every reachable transition of the %s. Detects every wrong output, and every slower or faster transition, if targets and guards are right.", machine)
 	case r.Shortfall != nil:
-		text = fmt.Sprintf("Not complete: the %s is partial, and has states that no defined sequence tells apart. "+
-			"Tries every defined sequence that leaves the state cover for a length of at most %d. Detects a wrong output on any of them, "+
-			"and any implementation that two of them lead to one state where the specification has two that can be told apart.", machine, options.ExtraStates+1)
+		text = fmt.Sprintf("Not complete: the %s is partial, and some of its states cannot be told apart. "+
+			"Tries every defined sequence of length up to %d from each state. Detects every wrong output on them, "+
+			"and every implementation in which two of them end in one state although their states can be told apart.", machine, options.ExtraStates+1)
 	default:
 		fault := "is not equivalent to the " + machine
 		if r.subject.partial {

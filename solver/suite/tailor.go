@@ -17,11 +17,16 @@ type tailor struct {
 	restart    float64 // the price of one more word, in input symbols
 	width      int     // of the beam
 
+	steps   int
 	urgency []float64 // the price of leaving each rival to a later word
 }
 
-// tailorRounds is how many ways are tried for a state that needs several words.
-const tailorRounds = 4
+const (
+	// tailorRounds is how many ways are tried for a state that needs several words.
+	tailorRounds = 4
+	// tailorSteps is how many transitions it may follow in all, before it gives up.
+	tailorSteps = 100_000_000
+)
 
 // attempt is a word, and what it does to the state to be identified and its rivals.
 type attempt struct {
@@ -32,6 +37,7 @@ type attempt struct {
 	promise float64
 }
 
+// identifiers returns nil if the search takes too many steps.
 func (t *tailor) identifiers(ctx context.Context) (identifiers, error) {
 	family := make(identifiers, t.machine.size())
 	for s := range state(len(family)) {
@@ -43,7 +49,7 @@ func (t *tailor) identifiers(ctx context.Context) (identifiers, error) {
 		}
 		t.urgency = slices.Repeat([]float64{1}, len(family))
 		for round := range tailorRounds {
-			if ctx.Err() != nil {
+			if ctx.Err() != nil || t.steps > tailorSteps {
 				return nil, ctx.Err()
 			}
 			words := t.tighten(s, rivals, t.cover(s, rivals))
@@ -115,7 +121,7 @@ func (t *tailor) search(s state, rivals []state) word {
 	best, lowest := t.separators.appendSeparator(nil, s, rivals[0]), math.Inf(1)
 	seen := map[uint64]bool{}
 	var scratch []candidate
-	for beam := []attempt{first}; len(beam) > 0; {
+	for beam := []attempt{first}; len(beam) > 0 && t.steps <= tailorSteps; {
 		var longer []attempt
 		for _, from := range beam {
 			for x := range symbol(t.machine.inputs) {
@@ -158,6 +164,7 @@ func (t *tailor) extend(from attempt, x symbol, alive []candidate) (a attempt, o
 	if a.now == nowhere {
 		return a, o, false
 	}
+	t.steps += len(from.alive)
 	for _, rival := range from.alive {
 		j := m.at(rival.now, x)
 		if rival.now = m.next[j]; rival.now != nowhere && m.output[i] != m.output[j] {

@@ -27,8 +27,15 @@ func tour(ctx context.Context, m *table, limit int64) ([]word, error) {
 		}
 	}
 	var way word
+	var repaired, missing int
+	for _, surplus := range p.surplus[1:] {
+		missing -= int(min(surplus, 0))
+	}
+	if p.symbols > limit {
+		return nil, &SizeError{Estimate: float64(p.symbols), Limit: limit}
+	}
 	for s := state(1); int(s) < m.size(); s++ {
-		for p.surplus[s] < 0 && p.symbols <= limit {
+		for ; p.surplus[s] < 0 && p.symbols <= limit; repaired++ {
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
@@ -42,9 +49,9 @@ func tour(ctx context.Context, m *table, limit int64) ([]word, error) {
 				from = p.pass(m.at(from, x))
 			}
 		}
-	}
-	if p.symbols > limit {
-		return nil, &SizeError{Estimate: float64(p.symbols), Limit: limit}
+		if p.symbols > limit {
+			return nil, overrun(p.symbols, limit, float64(repaired), float64(missing))
+		}
 	}
 	return cutAtResets(p.circuit()), nil
 }
