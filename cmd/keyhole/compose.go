@@ -113,7 +113,7 @@ func (s *session) composed(n *network, flags *composeFlags) (compose.Result, err
 	options := compose.Options{Settings: settings, Time: flags.time, MaxTransitions: flags.maxTransitions}
 	result, err := compose.Network(s.ctx, n.Network, options)
 	if result.Inexact != nil {
-		s.warn("composed in ticks, since %v", result.Inexact)
+		s.warn("%v; composed in ticks instead", result.Inexact)
 	}
 	if err != nil || result.Verdict != compose.Composed {
 		return result, err

@@ -42,8 +42,8 @@ sequence of inputs and waits on which the two networks differ: in an output, in 
 delay, or because the mutant livelocks or has no transition. It builds no composed
 machine, and is exact in dense time.
 
-Without -k, explicit search goes on until it is settled or holds 512 MiB, and the
-SAT engine to 32 inputs.`,
+Without -k, explicit search goes on until it is settled or holds 512 MiB (with
+guards, at most to 10,000 inputs), and the SAT engine to 32 inputs.`,
 		Example: `  keyhole distinguish examples/timed/keypad.dot examples/timed/lock.dot \
     --component lock --mutant examples/timed/lock-faulty.dot`,
 		Args: needMachines,
@@ -126,7 +126,7 @@ func (p *printer) distinction(n *network, timed bool, result distinguish.Result,
 	case flags.output != "" && result.Verdict != distinguish.Unknown:
 		p.line("\nWrote %s to %s.", count(min(1, len(result.Steps)), "test"), flags.output)
 	case result.Verdict == distinguish.EquivalentToBound && result.Cleared != int(flags.maxInputs):
-		p.line("\nThe search reached its default limit. Go further with a larger -k, and --engine sat or --engine explicit.")
+		p.line("\nThe search reached its default limit. Name an --engine and give a larger -k to go further.")
 	case result.Verdict == distinguish.EquivalentToBound:
 		p.line("\nRaise -k, or leave it out to let explicit search try for a proof.")
 	}

@@ -35,7 +35,8 @@ const DefaultMaxInputs = 32
 type Options struct {
 	solver.Settings
 	// MaxInputs bounds the sequence. With [solver.NoBound], explicit search goes on
-	// until it is settled or holds 512 MiB, and the SAT engine to [DefaultMaxInputs].
+	// until it is settled or holds 512 MiB (with guards, at most to 10,000 inputs),
+	// and the SAT engine to [DefaultMaxInputs].
 	MaxInputs solver.Bound
 	// Time is dense unless it is [models.TickTime].
 	Time models.TimeDomain

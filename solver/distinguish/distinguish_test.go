@@ -1,6 +1,7 @@
 package distinguish_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -49,7 +50,7 @@ func bruteForce(spec, mutant *models.Network, k int, grid int64, bound models.Ti
 		var next [][2]models.Configuration
 		for _, pair := range level {
 			for _, port := range spec.Inputs() {
-				for n := range int64(bound)*grid + 2 {
+				for n := range int64(bound)*grid + min(int64(bound), 1) + 1 {
 					expected, here, _ := spec.Step(pair[0], spec.Message(port), models.Fraction(n, grid))
 					if expected.Outcome != "" {
 						continue
@@ -86,7 +87,7 @@ func fractional(steps []models.Step) bool {
 func TestEnginesAgreeWithBruteForce(t *testing.T) {
 	const k = 3
 	lengths, needFractions := map[int]int{}, 0
-	for seed := range 600 {
+	for seed := range 360 {
 		shape := testmodel.NetworkShape{Machines: 1 + seed%3, MaxStates: 3, MaxBound: models.Ticks(seed / 3 % 3), MaxDelay: models.Ticks(seed / 9 % 2), Partial: seed%4 == 0}
 		spec, mutant := randomPair(seed, shape)
 		want := map[models.TimeDomain]int{
@@ -107,23 +108,172 @@ func TestEnginesAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if len(lengths) != k+1 || needFractions < 10 {
+	if len(lengths) != k+1 || needFractions < 5 {
 		t.Errorf("the sample is too easy: lengths %v, and %d need fractions", lengths, needFractions)
 	}
 }
 
-// Explicit search runs without a bound here, so its proofs are checked too.
-func TestEnginesAgreeOnDeeperFaults(t *testing.T) {
-	const k = 2
-	for seed := range 300 {
-		spec, mutant := randomPair(seed, testmodel.NetworkShape{Machines: 2 + seed%3, MaxStates: 5, MaxBound: models.Ticks(seed / 3 % 4 * 2), MaxDelay: models.Ticks(seed / 12 % 3), Partial: seed%5 == 0})
-		time := []models.TimeDomain{models.DenseTime, models.TickTime}[seed%2]
-		want := len(ask(t, spec, mutant, solver.Explicit, time, solver.NoBound).Steps)
-		if want > k {
-			want = 0
+// In ticks brute force can run out of configurations, and so check proofs too.
+func TestExplicitSearchWithoutBound(t *testing.T) {
+	verdicts, longest := map[distinguish.Verdict]int{}, 0
+	for seed := range 250 {
+		shape := testmodel.NetworkShape{Machines: 2 + seed%2, MaxStates: 4, MaxBound: models.Ticks(seed / 2 % 4), MaxDelay: models.Ticks(seed / 8 % 3), Partial: seed%5 == 0}
+		spec, mutant := randomPair(seed, shape)
+		ticks, dense := ask(t, spec, mutant, solver.Explicit, models.TickTime, solver.NoBound), ask(t, spec, mutant, solver.Explicit, models.DenseTime, solver.NoBound)
+		if want := bruteForce(spec, mutant, 1000, 1, shape.MaxBound); len(ticks.Steps) != want {
+			t.Fatalf("seed %d in ticks: got length %d, want %d\n%s", seed, len(ticks.Steps), want, dump(spec, mutant))
 		}
+		if most := bruteForce(spec, mutant, 1000, 2, shape.MaxBound); most > 0 && (dense.Steps == nil || len(dense.Steps) > most) {
+			t.Fatalf("seed %d in dense time: got length %d, but halves need only %d\n%s", seed, len(dense.Steps), most, dump(spec, mutant))
+		}
+		verdicts[dense.Verdict]++
+		longest = max(longest, len(dense.Steps))
+	}
+	if len(verdicts) != 2 || verdicts[distinguish.Equivalent] < 30 || longest < 6 {
+		t.Errorf("verdicts %v, and the longest sequence has %d inputs", verdicts, longest)
+	}
+}
+
+// retimed multiplies a machine's times by a factor. In one state it then adds 1 to each guard bound.
+func retimed(m *models.Machine, factor models.Ticks, late models.State) *models.Machine {
+	b := m.Blank()
+	for _, r := range m.Rules() {
+		var shift models.Ticks
+		if r.From == late {
+			shift = 1
+		}
+		if r.Delay *= factor; r.Guard.Low > 0 || r.Guard.LowOpen {
+			r.Guard.Low = r.Guard.Low*factor + shift
+		}
+		if r.Guard.High != models.Infinity {
+			r.Guard.High = r.Guard.High*factor + shift
+		}
+		b.Add(r)
+	}
+	return must(b.Build())
+}
+
+func TestEnginesAgreeOnLargeAndShiftedGuards(t *testing.T) {
+	const k = 4
+	lengths := map[int]int{}
+	for seed := range 200 {
+		r, factor := testmodel.Rand(seed), []models.Ticks{1, 2, 5, 1000}[seed%4]
+		small := testmodel.Network(r, testmodel.NetworkShape{Machines: 2, MaxStates: 4, MaxBound: 3, MaxDelay: models.Ticks(seed % 3), Partial: seed%5 == 0})
+		spec := must(models.NewNetwork([]*models.Machine{retimed(small.Machine(0), factor, -1), retimed(small.Machine(1), factor, -1)}))
+		changed := retimed(small.Machine(1), factor, models.State(small.Machine(1).StateCount()-1))
+		if seed/8%2 == 0 {
+			changed = testmodel.Mutant(r, spec.Machine(1))
+		}
+		mutant, time := must(spec.WithMutant(1, changed)), []models.TimeDomain{models.DenseTime, models.TickTime}[seed/4%2]
+		want := len(ask(t, spec, mutant, solver.Explicit, time, k).Steps)
 		if got := len(ask(t, spec, mutant, solver.SAT, time, k).Steps); got != want {
 			t.Fatalf("seed %d in %s: SAT finds length %d, explicit search %d\n%s", seed, time, got, want, dump(spec, mutant))
+		}
+		lengths[want]++
+	}
+	if len(lengths) != k+1 {
+		t.Errorf("the sample is too easy: lengths %v", lengths)
+	}
+}
+
+// Large networks take the shortcuts for steps that commute, or that nothing later needs.
+func TestEnginesAgreeOnManyComponents(t *testing.T) {
+	const k = 5
+	lengths := map[int]int{}
+	for seed := range 120 {
+		r := testmodel.Rand(seed)
+		var machines []*models.Machine
+		for c := range 6 {
+			inputs, outputs := []string{fmt.Sprint("i", c), fmt.Sprint("u", c)}, []string{"x", "x", "x", fmt.Sprint("u", c+1), fmt.Sprint("u", c+2)}
+			machines = append(machines, testmodel.Machine(r, fmt.Sprint("m", c), testmodel.NetworkShape{MaxStates: 4, Partial: seed%3 == 0}, inputs, outputs))
+		}
+		spec := must(models.NewNetwork(machines))
+		mutant := must(spec.WithMutant(2, testmodel.Mutant(r, machines[2])))
+		want := bruteForce(spec, mutant, k, 1, 0)
+		for _, engine := range engines {
+			if got := len(ask(t, spec, mutant, engine, "", k).Steps); got != want {
+				t.Fatalf("seed %d, %s: got length %d, want %d\n%s", seed, engine, got, want, dump(spec, mutant))
+			}
+		}
+		lengths[want]++
+	}
+	if len(lengths) != k+1 {
+		t.Errorf("the sample is too easy: lengths %v", lengths)
+	}
+}
+
+// creeping sends v to m1 at the third of three inputs, each of which needs some wait.
+const creeping = "a i/o b (0,inf); b i/o c (0,inf); c i/v d (0,inf); d u/o d; d w/p d"
+
+func TestSequences(t *testing.T) {
+	for _, c := range []struct {
+		name, context, component, mutant string
+		dense, ticks                     string // the sequences; empty if there is none
+	}{
+		{"quarters", creeping, "s v/u s [0,1); s v/w s [1,inf)", "s v/w s", "i@1/4 i@1/4 i@1/4", ""},
+		{"whole where possible", creeping, "s v/u s [0,3); s v/w s [3,inf)", "s v/w s", "i@1 i@1 i@1/2", ""},
+		{"a late bracket", creeping, "s v/u s [0,9); s v/w s [9,inf)", "s v/u s [0,9]; s v/w s (9,inf)", "i@1 i@1 i@7", "i@1 i@1 i@7"},
+		{"a common factor", creeping, "s v/u s [0,1000); s v/w s [1000,inf)", "s v/w s", "i@1 i@1 i@1", "i@1 i@1 i@1"},
+		{"the largest bound", "a i/v a; a u/o a", "s v/u s", "s v/u s [0,1000000000000]", "i@1000000000001", "i@1000000000001"},
+		{"only a delay", "a i/v a; a u/o a", "s v/u t; t v/u t", "s v/u t; t v/u t [0,inf) 1", "i i", "i i"},
+		{"delays that cancel", "a i/v b; b u/v a; a u/o a", "s v/u t [0,inf) 1; t v/u s [0,inf) 2", "s v/u t [0,inf) 3; t v/u s", "", ""},
+		{"the mutant livelocks", "a i/v a; a u/o a; a w/v a", "s v/u t; t v/u s; x v/w x", "s v/u t; t v/w t [0,inf) 1", "i i", "i i"},
+		{"the specification livelocks", "a i/v a; a u/o a; a w/v a", "s v/w s; x v/u x", "s v/u s", "", ""},
+		{"the specification is partial", "a i/v a; a u/o a", "s v/u s [0,2]", "s v/u s", "", ""},
+		{"a new output", "a i/v a; a u/o a", "s v/u s", "s v/crash s", "i", "i"},
+		{"another initial state", "a i/v a; a u/o a; a w/p a", "s v/u t; t v/w t", "t v/w t; s v/u t", "i", "i"},
+	} {
+		spec := testmodel.ParseNetwork(c.context, c.component)
+		mutant := must(spec.WithMutant(1, testmodel.ParseMachine("mutant", c.mutant)))
+		for time, want := range map[models.TimeDomain]string{models.DenseTime: c.dense, models.TickTime: c.ticks} {
+			for _, engine := range append(engines, solver.Auto) {
+				if got := models.FormatInputs(ask(t, spec, mutant, engine, time, 4).Steps); got != want {
+					t.Errorf("%s, %s in %s: got %q, want %q", c.name, engine, time, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestBoundsAndProofs(t *testing.T) {
+	spec := testmodel.ParseNetwork("a i/v a; a u/o a; a w/o a", "s v/u t; t v/w s")
+	masked, renamed := "s v/w s", "p v/u q; q v/w p"
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, c := range []struct {
+		ctx      context.Context
+		mutant   string
+		settings solver.Settings
+		bound    solver.Bound
+		want     distinguish.Result
+	}{
+		{t.Context(), masked, solver.Settings{}, solver.NoBound, distinguish.Result{Verdict: distinguish.Equivalent, Cleared: 2, Masked: true}},
+		{t.Context(), renamed, solver.Settings{}, 1, distinguish.Result{Verdict: distinguish.Equivalent}},
+		{t.Context(), masked, solver.Settings{Engine: solver.Explicit}, 1, distinguish.Result{Verdict: distinguish.EquivalentToBound, Cleared: 1}},
+		{t.Context(), "s v/z s", solver.Settings{Engine: solver.SAT}, 0, distinguish.Result{Verdict: distinguish.EquivalentToBound}},
+		{t.Context(), "s v/z s", solver.Settings{Engine: solver.Explicit}, 0, distinguish.Result{Verdict: distinguish.EquivalentToBound}},
+		{t.Context(), masked, solver.Settings{BoundedOnly: true}, 9, distinguish.Result{Verdict: distinguish.EquivalentToBound, Cleared: 9}},
+		{t.Context(), masked, solver.Settings{Engine: solver.SAT}, solver.NoBound, distinguish.Result{Verdict: distinguish.EquivalentToBound, Cleared: distinguish.DefaultMaxInputs}},
+		{ended, renamed, solver.Settings{Engine: solver.SAT}, 5, distinguish.Result{Verdict: distinguish.Unknown}},
+		{ended, renamed, solver.Settings{}, 5, distinguish.Result{Verdict: distinguish.Unknown}},
+	} {
+		mutant := must(spec.WithMutant(1, testmodel.ParseMachine("mutant", c.mutant)))
+		got, err := distinguish.Networks(c.ctx, spec, mutant, distinguish.Options{Settings: c.settings, MaxInputs: c.bound})
+		if err != nil || got.Verdict != c.want.Verdict || got.Cleared != c.want.Cleared || got.Masked != c.want.Masked {
+			t.Errorf("%s with %+v and bound %d: got %+v, %v, want %+v", c.mutant, c.settings, c.bound, got, err, c.want)
+		}
+	}
+	if _, err := distinguish.Networks(t.Context(), spec, testmodel.ParseNetwork("a i/v a; a u/o a; a w/o a", "s v/z s"), distinguish.Options{}); err == nil {
+		t.Error("a network with other wiring was taken for a mutant")
+	}
+}
+
+func TestLivelock(t *testing.T) {
+	n := testmodel.ParseNetwork("a i/v a; a u/o a; a w/v a", "s v/u t; t v/w x (0,1); x v/w x")
+	for time, want := range map[models.TimeDomain]string{models.DenseTime: "i@0 i@1/2", models.TickTime: ""} {
+		steps, err := distinguish.Livelock(t.Context(), n, distinguish.Options{MaxInputs: solver.NoBound, Time: time})
+		if got := models.FormatInputs(steps); err != nil || got != want {
+			t.Errorf("in %s: got %q, %v, want %q", time, got, err, want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package distinguish
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/keyhole/keyhole/internal/timetable"
 	"github.com/keyhole/keyhole/models"
@@ -85,13 +86,18 @@ func (q question) alone(ctx context.Context, stats *solver.Stats) (Verdict, erro
 	return Equivalent, nil
 }
 
-func (s search) space(ctx context.Context) space {
+// defaultMaxTimedInputs stops a search with zones that has no bound. Where short steps
+// creep up on a distant guard, each depth adds a zone that must be compared with all before.
+const defaultMaxTimedInputs = 10_000
+
+// space returns the product, and the depth at which to stop.
+func (s search) space(ctx context.Context) (space, int) {
 	spec := timetable.New(s.spec, s.Time)
 	tables := [2]*timetable.Table{spec, spec.Mutant(s.mutant)}
 	if timetable.Guarded(s.spec.Machines()...) || timetable.Guarded(s.mutant.Machines()...) {
-		return newZones(ctx, tables, s.goal)
+		return newZones(ctx, tables, s.goal), s.MaxInputs.Or(defaultMaxTimedInputs)
 	}
-	return newPairs(tables, s.goal)
+	return newPairs(tables, s.goal), s.MaxInputs.Or(math.MaxInt)
 }
 
 // wideLevel is the number of steps from which a growing level is searched for a goal
@@ -99,11 +105,11 @@ func (s search) space(ctx context.Context) space {
 const wideLevel = 1 << 12
 
 func (s search) run(ctx context.Context, stats *solver.Stats) (Result, error) {
-	product := s.space(ctx)
+	product, bound := s.space(ctx)
 	defer func() { stats.Nodes += product.nodes() }()
 	result := Result{Verdict: EquivalentToBound}
 	for start, end := 0, 1; start < end; start, end = end, product.nodes() {
-		if result.Cleared == int(s.MaxInputs) {
+		if result.Cleared == bound {
 			return result, nil
 		}
 		s.Report("explicit search, depth", result.Cleared+1, s.MaxInputs.Or(0))
@@ -115,7 +121,7 @@ func (s search) run(ctx context.Context, stats *solver.Stats) (Result, error) {
 		for _, keep := range passes {
 			for node := start; node < end; node++ {
 				// At the bound, one new node is enough to show that there is no proof.
-				enough := depth == int(s.MaxInputs) && product.nodes() > end
+				enough := depth == bound && product.nodes() > end
 				if enough && result.Cleared == depth {
 					break
 				}

@@ -9,18 +9,21 @@ import (
 	"github.com/keyhole/keyhole/solver"
 )
 
-// livelockBytes keeps the search for a livelock to a fraction of a second.
-const livelockBytes = 2 << 20
+// These limits keep the search for a livelock to a fraction of a second.
+const (
+	livelockBytes  = 2 << 20
+	livelockInputs = 1000
+)
 
 // Livelock looks for a shortest sequence on which a network livelocks. A
 // specification does not define such a sequence, so its author should hear of it.
-// The search is explicit and brief: it stops at the bound, at the end of the context
-// or when it holds 2 MiB, so finding none proves nothing.
+// The search is explicit and brief: it stops at the bound, at 1,000 inputs, at 2 MiB
+// or at the end of the context, so finding none proves nothing.
 func Livelock(ctx context.Context, n *models.Network, options Options) ([]models.Step, error) {
 	if _, cyclic := timetable.Stages(n); !cyclic {
 		return nil, nil
 	}
-	options.Progress = nil
+	options.Progress, options.MaxInputs = nil, solver.Bound(min(livelockInputs, options.MaxInputs.Or(livelockInputs)))
 	result, err := search{question{n, n, options}, livelock, livelockBytes}.run(ctx, &solver.Stats{})
 	if result.Verdict != Distinguishable {
 		if result.Verdict == Unknown {
