@@ -91,8 +91,8 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	if result.Interoperating == 0 {
-		s.warn("no reachable transition interoperates: in a ready composite, mark those that do with interop=true; otherwise give each machine")
+	if result.Interoperating == 0 && len(operands) == 1 {
+		s.warn("no reachable transition is marked interop=true: give a ready composite with such marks, or each machine as an operand")
 	}
 	a := &interopAnswer{
 		envelope: verdictOf(result.Verdict, result.Stats), StateCount: result.States, Local: result.Local, Interoperating: result.Interoperating,
@@ -105,7 +105,7 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 	}
 	return s.answer(a, func(p *printer) {
 		if result.Verdict == interop.Unknown {
-			p.line("Unknown: %s.", s.stopReason())
+			p.line("Unknown: %s. The suite of --criterion transitions stays small.", s.stopReason())
 		} else {
 			p.line("Generated: %s with %s, for %s.", countOf(a.TestCount, "test"), countOf(a.StepCount, "step"), interopGuarantees[a.Criterion])
 		}
