@@ -122,6 +122,6 @@ func colouringPair(n int, random *rand.Rand) Instance {
 		}
 	}
 	impl.Edge(strconv.Itoa(n), "!clash", strconv.Itoa(n+1))
-	spec.Edge("clash", "!clash", "done")
-	return conformInstance(impl.Build(), spec.Build(), "async", "--max-actions", strconv.Itoa(n+1))
+	spec.Edge("clash", "!clash", "clash") // explicit search drops a belief that allows everything
+	return conformInstance(impl.Build(), spec.Build(), "async", "--max-actions", strconv.Itoa(n+1), "--bounded-only")
 }

@@ -110,5 +110,5 @@ func backlogInstance(n int, random *rand.Rand) Instance {
 	addBits(property)
 	property.Edge(place(n, 0), "!end", "ended")
 	property.MarkFinal(property.State("ended"))
-	return intersectInstance(model.Build(), property.Build(), "--max-actions", strconv.Itoa(n+2))
+	return intersectInstance(model.Build(), property.Build(), "--max-actions", strconv.Itoa(n+2), "--bounded-only")
 }

@@ -31,7 +31,8 @@ type observer struct {
 	built, lower belief
 }
 
-func newObserver(allowed *models.LTS) *observer {
+// newObserver is told whether the words that it will follow can hold a delta.
+func newObserver(allowed *models.LTS, quiescence bool) *observer {
 	n := allowed.StateCount()
 	o := &observer{
 		model: allowed, states: member(n), stride: member(n + len(allowed.Actions())),
@@ -39,7 +40,7 @@ func newObserver(allowed *models.LTS) *observer {
 	}
 	for s := range models.State(n) {
 		o.lags[s] = lags(allowed, s)
-		o.universal[s] = delayed.Absorbing(allowed, s) && len(allowed.On(s, delayed.Delta)) > 0
+		o.universal[s] = delayed.Absorbing(allowed, s) && (!quiescence || len(allowed.On(s, delayed.Delta)) > 0)
 	}
 	return o
 }

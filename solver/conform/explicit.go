@@ -36,7 +36,7 @@ type beliefSearch struct {
 // stops early, with the bound that it has reached, once it has done maxWork.
 func (q *question) search(ctx context.Context, bound int, maxWork delayed.Work, stats *solver.Stats) (delayed.Finding, error) {
 	s := &beliefSearch{
-		observer: newObserver(q.allowed), shown: q.shown, emits: canEmit(q.shown),
+		observer: newObserver(q.allowed, q.relation.seesQuiescence()), shown: q.shown, emits: canEmit(q.shown),
 		smallest: make([][]subsets.ID, q.shown.StateCount()), overflow: map[node]bool{},
 	}
 	defer func() { stats.Nodes += len(s.nodes) }()
