@@ -41,7 +41,7 @@ func (w *wire) silence(expected string) *ending {
 		}
 	}
 	w.observed = append(w.observed, models.Delta)
-	if i := slices.IndexFunc(w.links, func(l *link) bool { return l.end == io.EOF }); i >= 0 {
+	if i := slices.IndexFunc(w.links, func(l *link) bool { return errors.Is(l.end, io.EOF) }); i >= 0 {
 		return end(Fail, "%sexpected %s, but the system had ended the conversation", w.links[i].about(), expected)
 	}
 	if !slices.ContainsFunc(w.links, func(l *link) bool { return l.spoke }) {
@@ -68,6 +68,9 @@ func oneOf(actions models.Word) string {
 }
 
 const excerptBytes = 200
+
+// cutShort stands for a long unknown line in reports and logs.
+func cutShort(line string) models.Action { return models.Out(line[:excerptBytes] + "...") }
 
 // excerpt quotes a line, so that none of it can drive a terminal.
 func excerpt(line string) string {

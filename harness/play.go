@@ -100,7 +100,7 @@ func (p *player) peek(deadline time.Time) bool {
 func (p *player) admit(a arrival) {
 	p.line++
 	switch {
-	case a.end == io.EOF:
+	case errors.Is(a.end, io.EOF):
 		p.ended = true
 	case errors.Is(a.end, errEndlessLine):
 		p.err = fmt.Errorf("line %d of the input is longer than the limit of %d KiB", p.line, maxLineBytes>>10)

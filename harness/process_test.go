@@ -127,7 +127,9 @@ func TestGrandchildrenAreStopped(t *testing.T) {
 			released <- err
 		}()
 		script := fmt.Sprintf(`trap '' TERM; exec 3>"$1"; %s sh -c 'echo >&3; exec sleep 600' >/dev/null & %s`, c.launcher, c.then)
-		must(harness.RunQueue(ctx, suiteOf(echo, "?a !x"), shell(script, held), patient))
+		if _, err := harness.RunQueue(ctx, suiteOf(echo, "?a !x"), shell(script, held), patient); err != nil {
+			t.Fatal(err)
+		}
 		select {
 		case <-released:
 		case <-time.After(time.Minute):

@@ -209,6 +209,9 @@ func (w *wire) listen(deadline time.Time) (observation, *ending) {
 		if output == models.Tau || slices.Contains(w.Silent, output.Name) {
 			continue
 		}
+		if len(output.Name) > excerptBytes && !w.alphabet[output] {
+			output = cutShort(output.Name)
+		}
 		w.observed = append(w.observed, output)
 		if w.outputs++; w.OutputCapacity > 0 && w.outputs > w.OutputCapacity {
 			e = end(Fail, "the output queue overflows its capacity of %d at %s", w.OutputCapacity, show(output))
@@ -242,11 +245,11 @@ func (w *wire) nextLine(deadline time.Time) (*arrival, *ending) {
 			}
 			return &a, nil
 		case errors.Is(a.end, errEndlessLine):
-			w.observed = append(w.observed, models.Out(a.line[:excerptBytes]+"..."))
+			w.observed = append(w.observed, cutShort(a.line))
 			e := end(Fail, "%sa line was cut off at the limit of %d KiB: %s", a.link.about(), maxLineBytes>>10, excerpt(a.line))
 			e.foreign = true
 			return nil, e
-		case a.end != io.EOF && !errors.Is(a.end, errBroken):
+		case !errors.Is(a.end, io.EOF) && !errors.Is(a.end, errBroken):
 			return nil, end(Error, "%s%v", a.link.about(), a.end)
 		}
 		a.link.end = a.end
