@@ -32,7 +32,7 @@ type Options struct {
 	MaxOutputs int
 	// Matters marks the states whose runs are followed. It must include every state
 	// that can reach one that lacks an input, and all states if queues are measured.
-	Matters []bool
+	Matters func(models.State) bool
 	// Measured makes [Encoder.Fits] available, for output capacities up to Counted.
 	Measured bool
 	Counted  int

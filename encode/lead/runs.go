@@ -30,7 +30,7 @@ type observation struct {
 
 // implyRun adds the clause "unless, or the run exists at the start of the layer".
 func (e *Encoder) implyRun(l *layer, r run, unless ...cnf.Lit) {
-	if r.behind == 0 && !e.options.Matters[r.state] {
+	if r.behind == 0 && !e.options.Matters(r.state) {
 		return
 	}
 	lit := l.runs.lits[r]
@@ -81,7 +81,7 @@ func (e *Encoder) move(l *layer, r run, from int) {
 		if kind == models.Internal && from == 0 {
 			e.implyRun(l, run{state: t.To, matched: r.matched, queued: r.queued}, lit.Not())
 		}
-		if kind != models.Output || !e.options.Matters[t.To] {
+		if kind != models.Output || !e.options.Matters(t.To) {
 			continue
 		}
 		if from == 0 {

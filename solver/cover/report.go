@@ -22,17 +22,19 @@ func (r *Result) report(ledger *covering.Ledger) error {
 	words := map[*covering.Witness]models.Word{}
 	for i, t := range p.Transitions() {
 		answer, w := Transition{Move: p.Move(t), Status: Unsettled, index: i}, r.witnesses[i]
-		least := int(p.Distance[t.From])
+		// An output or an internal step is settled once no shorter way to it can turn up.
+		least := max(int(p.Distance[t.From]), ledger.Refuted()+1)
+		settled := w != nil && w.Inputs <= least || least > r.MaxInputs
 		if p.IsInput(t) {
-			least++
+			settled = !ledger.Open(i)
 		}
-		switch least = max(least, ledger.Refuted()+1); {
-		case w != nil && w.Inputs <= least:
+		switch {
+		case settled && w != nil:
 			if sharing[w] == nil {
 				words[w] = p.Word(w.Word)
 			}
 			answer.Status, answer.K, answer.Trace, sharing[w] = Covered, w.Inputs, words[w], append(sharing[w], t)
-		case least > r.MaxInputs:
+		case settled:
 			answer.Status = BeyondBound
 			if r.Verdict == Complete {
 				r.Verdict = Partial

@@ -10,6 +10,7 @@
 package belief
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
@@ -64,10 +65,18 @@ func (s *Store) pack(history []node) (b Belief, fits bool) {
 // Start is the belief before any action, if that fits the queues.
 func (s *Store) Start() (b Belief, fits bool) { return s.pack([]node{s.start()}) }
 
-// Safe reports whether every run can read the input, or does not read at all.
-func (s *Store) Safe(b Belief, input models.Label) bool {
-	i := s.model.inputNumber[input]
-	return s.unsafe[int(s.current(b))*s.model.width+i/64]>>(i%64)&1 == 0
+// SafeInputs appends to a list the inputs that no run lacks.
+func (s *Store) SafeInputs(list []models.Label, b Belief) []models.Label {
+	for w, unsafe := range s.lacks(s.current(b)) {
+		for safe := ^unsafe; safe != 0; safe &= safe - 1 {
+			i := 64*w + bits.TrailingZeros64(safe)
+			if i >= len(s.model.inputs) {
+				break
+			}
+			list = append(list, s.model.inputs[i])
+		}
+	}
+	return list
 }
 
 // Send is the belief after a safe input, if that fits the queues.

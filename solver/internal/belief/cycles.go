@@ -143,8 +143,8 @@ func (d *drafting) fingerprint(root node) uint64 {
 	hash, frontier := uint64(1), []node{root}
 	for i := 0; i < min(len(frontier), unfolded); i++ {
 		r := d.recordOf(frontier[i])
-		for _, s := range r[:1+r[0]] {
-			hash = (hash ^ uint64(s)) * prime
+		for _, c := range r[:1+r[0]] {
+			hash = (hash ^ hash>>32 ^ uint64(c)) * prime
 		}
 		for b := range r.branchCount() {
 			l, child := r.branch(b)

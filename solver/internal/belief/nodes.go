@@ -2,6 +2,7 @@ package belief
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
@@ -16,20 +17,20 @@ const none node = 0
 // unobservable is the branch for all the outputs that the tester never sees.
 const unobservable models.Label = math.MaxInt32
 
-// record is a node as the table stores it: the number of its states, the states,
-// and then a label and a child for each branch, in the order of the labels.
-type record []models.State
+// record is a node as the table stores it: the length of its set of states, the
+// set, and then its branches in the order of their labels, each packed like a chunk.
+type record []Chunk
 
-func (r record) states() []models.State { return r[1 : 1+r[0]] }
-func (r record) branchCount() int       { return (len(r) - 1 - int(r[0])) / 2 }
+func (r record) states() Set      { return Set(r[1 : 1+r[0]]) }
+func (r record) branchCount() int { return len(r) - 1 - int(r[0]) }
 
 func (r record) branch(i int) (models.Label, node) {
-	at := 1 + int(r[0]) + 2*i
-	return models.Label(r[at]), node(r[at+1])
+	packed := r[1+int(r[0])+i]
+	return models.Label(packed.place()), node(packed.bits())
 }
 
 func (r record) withBranch(l models.Label, child node) record {
-	return append(r, models.State(l), models.State(child))
+	return append(r, chunk(int32(l), uint32(child)))
 }
 
 type fact struct {
@@ -41,7 +42,7 @@ type fact struct {
 type nodes struct {
 	model      *Model
 	observable []bool
-	table      subsets.Table[models.State]
+	table      subsets.Table[Chunk]
 	facts      []fact
 	unsafe     []uint64 // the inputs that some run of each node lacks, children included
 	builder
@@ -86,17 +87,22 @@ func (n *nodes) intern(r record) node {
 	if !fresh {
 		return id
 	}
-	const golden = 0x9e3779b97f4a7c15
-	f := fact{weight: int32(r[0])}
-	n.unsafe = append(n.unsafe, make([]uint64, n.model.width)...)
+	var f fact
+	for range n.model.width {
+		n.unsafe = append(n.unsafe, 0)
+	}
 	lacks := n.lacks(id)
-	for _, s := range r.states() {
-		f.signature |= 1 << (uint64(s) * golden >> 58)
+	for _, c := range r.states() {
+		f.weight += int32(bits.OnesCount32(c.bits()))
+		f.signature |= bits.RotateLeft64(uint64(c.bits()), 32*int(c.place())+int(c.place()>>1))
+	}
+	n.filtered = n.model.partial.Filter(n.filtered[:0], r.states())
+	for s := range n.filtered.All() {
 		union(lacks, n.model.lacking(s))
 	}
 	for i := range r.branchCount() {
 		l, child := r.branch(i)
-		f.signature |= 1 << (uint64(^l) * golden >> 58)
+		f.signature |= 1 << (^l & 63)
 		if child >= id {
 			f.depth = queue.Unbounded
 			continue
@@ -132,14 +138,9 @@ func (n *nodes) included(small, large node) bool {
 	if a, b := &n.facts[small], &n.facts[large]; a.signature&^b.signature != 0 || a.depth > b.depth {
 		return false
 	}
-	r, others := n.record(small), n.record(large).states()
-	for _, s := range r.states() {
-		for len(others) > 0 && others[0] < s {
-			others = others[1:]
-		}
-		if len(others) == 0 || others[0] != s {
-			return false
-		}
+	r := n.record(small)
+	if !r.states().Within(n.record(large).states()) {
+		return false
 	}
 	if n.facts[small].depth > shallow {
 		if n.assumed[[2]node{small, large}] {

@@ -30,18 +30,21 @@ type emission struct {
 
 // builder is the memory and the scratch space of sending.
 type builder struct {
-	built     map[task]node
-	seeds     subsets.Table[models.State] // set 0 is empty
-	gatherer  Gatherer
-	reached   []models.State
-	emissions []emission
+	built             map[task]node
+	seeds             subsets.Table[Chunk] // set 0 is empty
+	gatherer          Gatherer
+	reached, filtered Set
+	emissions         []emission
 	// These two are stacks, shared by the calls of build.
 	records  record
 	subtasks []subtask
 }
 
 func (n *nodes) start() node {
-	seeds, _ := n.seeds.Intern(n.model.Initial())
+	for _, s := range n.model.Initial() {
+		n.gatherer.Add(s)
+	}
+	seeds, _ := n.seeds.Intern(n.gatherer.Drain(nil))
 	return n.perform(task{seeds: seeds})
 }
 
@@ -85,26 +88,21 @@ func (n *nodes) build(t task) node {
 // expand pushes the states of a task's node as a record, and a subtask for each branch.
 func (n *nodes) expand(t task) {
 	m, old := n.model, n.record(t.old)
-	for _, s := range n.seeds.Members(t.seeds) {
-		m.Close(&n.gatherer, s, m.Matters, t.lumped)
+	n.gatherer.AddSet(n.seeds.Members(t.seeds))
+	m.Step(&n.gatherer, old.states(), t.input)
+	n.reached = m.Close(n.reached[:0], &n.gatherer, t.lumped)
+	n.reached = m.Matters.Filter(n.reached[:0], n.reached)
+	if at := len(n.records); m.Measured {
+		n.records = append(append(n.records, Chunk(len(n.reached))), n.reached...)
+	} else {
+		n.records = record(m.Reads.Filter(Set(append(n.records, 0)), n.reached))
+		n.records[at] = Chunk(len(n.records) - at - 1)
 	}
-	for _, s := range old.states() {
-		for _, step := range m.On(s, t.input) {
-			m.Close(&n.gatherer, step.To, m.Matters, t.lumped)
-		}
-	}
-	n.reached, n.emissions = n.gatherer.Drain(n.reached[:0]), n.emissions[:0]
-	at := len(n.records)
-	n.records = append(n.records, 0)
-	for _, s := range n.reached {
-		if m.Reads[s] || m.Measured {
-			n.records = append(n.records, s)
-		}
-		if m.Moves[s] && !t.lumped {
+	if n.emissions = n.emissions[:0]; !t.lumped {
+		for s := range m.Emits.Filter(n.reached[:0], n.reached).All() {
 			n.emit(s)
 		}
 	}
-	n.records[at] = models.State(len(n.records) - at - 1)
 	if len(n.emissions) > 0 || old.branchCount() > 0 {
 		n.branch(old, t.input)
 	}
@@ -112,7 +110,7 @@ func (n *nodes) expand(t task) {
 
 func (n *nodes) emit(s models.State) {
 	for _, step := range n.model.From(s) {
-		if n.model.Kind(step.Label) != models.Output || !n.model.Matters[step.To] {
+		if n.model.Kind(step.Label) != models.Output || !n.model.Matters.Has(step.To) {
 			continue
 		}
 		if n.observable != nil && !n.observable[step.Label] {
@@ -124,8 +122,8 @@ func (n *nodes) emit(s models.State) {
 
 // branch merges the old node's branches with the new emissions.
 func (n *nodes) branch(old record, input models.Label) {
-	slices.SortFunc(n.emissions, func(a, b emission) int { return cmp.Or(cmp.Compare(a.label, b.label), cmp.Compare(a.to, b.to)) })
-	emissions := slices.Compact(n.emissions)
+	slices.SortFunc(n.emissions, func(a, b emission) int { return cmp.Compare(a.label, b.label) })
+	emissions := n.emissions
 	for i := 0; i < old.branchCount() || len(emissions) > 0; {
 		var next subtask
 		if len(emissions) > 0 {
@@ -137,10 +135,12 @@ func (n *nodes) branch(old record, input models.Label) {
 				i++
 			}
 		}
-		for n.reached = n.reached[:0]; len(emissions) > 0 && emissions[0].label == next.label; emissions = emissions[1:] {
-			n.reached = append(n.reached, emissions[0].to)
+		for ; len(emissions) > 0 && emissions[0].label == next.label; emissions = emissions[1:] {
+			n.gatherer.Add(emissions[0].to)
 		}
-		next.seeds, _ = n.seeds.Intern(n.reached)
+		if n.reached = n.gatherer.Drain(n.reached[:0]); len(n.reached) > 0 {
+			next.seeds, _ = n.seeds.Intern(n.reached)
+		}
 		next.lumped = next.label == unobservable
 		n.subtasks = append(n.subtasks, next)
 	}

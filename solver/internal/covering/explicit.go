@@ -9,45 +9,48 @@ import (
 	"github.com/keyhole/keyhole/solver"
 )
 
+// shortcutAfter is the number of nodes at which the search first tries its short
+// cuts. It tries again each time it has grown by shortcutGrowth, so together they
+// cost a fraction of it.
 const (
-	// firstProbe is the frontier at which a beam is first sent ahead.
-	firstProbe = 256
-	// probeGrowth is how much the search's work must grow before the next beam.
-	probeGrowth = 3
+	shortcutAfter  = 8000
+	shortcutGrowth = 4
 )
 
-// Explicit settles the task by breadth-first search. Whenever that has grown, a
-// beam goes ahead of it. What the beam finds leaves the search only shorter
-// witnesses to look for, and often none.
+// Explicit settles the task by breadth-first search, with two short cuts. A beam
+// goes ahead and finds witnesses, which leaves only shorter ones to look for; a
+// relaxation then rules out what it can of those.
 func (l *Ledger) Explicit(ctx context.Context, settings solver.Settings, stats *solver.Stats) error {
 	s := l.newSearch(0)
 	defer func() { stats.Nodes += s.nodeCount }()
-	for probeAt := 0; !s.done(); {
-		if len(s.frontier) >= firstProbe && s.work >= probeAt {
-			probeAt = probeGrowth * s.work
-			if err := l.probe(ctx, max(1, s.nodeCount/(2*min(l.Bound, 64))), stats); err != nil {
+	for next := shortcutAfter; !s.done(); {
+		if s.nodeCount < next {
+			settings.Report("transitions settled", len(l.Transitions())-s.view.open, len(l.Transitions()))
+			if err := s.step(ctx); err != nil {
 				return err
 			}
-			// With fewer outputs worth seeing, beliefs merge: it pays to start again.
-			if s.view = l.outlook(); !slices.Equal(s.observable, l.observable(s.view)) {
-				stats.Nodes += s.nodeCount
-				s, probeAt = l.newSearch(0), probeAt/probeGrowth
-			}
+			l.refute(s.level)
 			continue
 		}
-		settings.Report("transitions settled", len(l.Transitions())-s.view.open, len(l.Transitions()))
-		if err := s.step(ctx); err != nil {
+		next = shortcutGrowth * s.nodeCount
+		if err := l.probe(ctx, 1+s.nodeCount/64, s.nodeCount, stats); err != nil {
 			return err
 		}
-		l.refute(s.level)
+		l.relax(ctx, s.work/2)
+		// With fewer outputs worth seeing, beliefs merge: it pays to start again.
+		if s.view = l.outlook(); !slices.Equal(s.observable, l.observable(s.view)) {
+			stats.Nodes += s.nodeCount
+			s = l.newSearch(0)
+		}
 	}
 	l.refute(l.Bound)
 	return nil
 }
 
-func (l *Ledger) probe(ctx context.Context, width int, stats *solver.Stats) (err error) {
+// probe sends a beam from the start, and gives up once it has gone so many nodes without news.
+func (l *Ledger) probe(ctx context.Context, width, patience int, stats *solver.Stats) (err error) {
 	beam := l.newSearch(width)
-	for !beam.done() && err == nil {
+	for !beam.done() && beam.nodeCount-beam.lastFind < patience && err == nil {
 		err = beam.step(ctx)
 	}
 	stats.Nodes += beam.nodeCount
@@ -68,7 +71,7 @@ func (l *Ledger) Exhaust(ctx context.Context, budget int, stats *solver.Stats) (
 	}
 	var open []models.State
 	for _, n := range s.frontier {
-		open = append(open, s.sets.Members(n.witness)...)
+		open = slices.AppendSeq(open, s.witness(n).All())
 	}
 	return graph.Of(l.LTS).Reachable(append(open, s.escaped...)), nil
 }

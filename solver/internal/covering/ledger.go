@@ -8,6 +8,7 @@ import (
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver/internal/belief"
 )
 
 // Task says which input transitions to cover, and how.
@@ -80,6 +81,14 @@ func (l *Ledger) offer(index int, w *Witness) {
 	}
 }
 
+// close records that a transition has no better witness.
+func (l *Ledger) close(index int) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.deadlines[index].Store(0)
+	l.changes.Add(1)
+}
+
 func (l *Ledger) refute(inputs int) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -91,7 +100,9 @@ func (l *Ledger) refute(inputs int) {
 // an old one is safe to use.
 type outlook struct {
 	// latest is the most inputs with which being in each state is of use, or -1.
-	latest  []int32
+	latest []int32
+	// sources marks the states that open transitions leave.
+	sources belief.Mask
 	open    int
 	changes int64
 }
@@ -109,6 +120,7 @@ func (l *Ledger) outlook() outlook {
 		}
 	}
 	own := slices.Clone(o.latest)
+	o.sources = belief.NewMask(l.LTS, func(s models.State) bool { return own[s] >= 0 })
 	slices.SortFunc(sources, func(a, b models.State) int { return cmp.Compare(own[b], own[a]) })
 	var level, next []models.State
 	for inputs := int32(0); len(level)+len(sources) > 0; inputs-- {

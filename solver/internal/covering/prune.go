@@ -1,8 +1,6 @@
 package covering
 
 import (
-	"slices"
-
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver/internal/belief"
 	"github.com/keyhole/keyhole/solver/internal/subsets"
@@ -12,9 +10,9 @@ import (
 type visits struct {
 	// with holds, by belief, 1 more than the number of that set of states, or 0
 	// if there is none yet, or spilt if the states are in rows.
-	with  []subsets.ID
-	rows  map[visit]int32 // the fewest outputs in a row of each visit
-	fresh []models.State
+	with   []subsets.ID
+	rows   map[visit]int32 // the fewest outputs in a row of each visit
+	united belief.Set
 }
 
 type visit struct {
@@ -24,57 +22,60 @@ type visit struct {
 
 const (
 	spilt subsets.ID = -1
-	// spillAt is the size past which merging sets costs more than a map.
-	spillAt = 256
+	// spillAt is the number of chunks past which merging sets costs more than a map.
+	spillAt = 64
 )
 
-// firstVisits records the states with the node's belief, and returns those that
-// are new there, or now come with more outputs to spare.
-func (s *search) firstVisits(n node, states []models.State) []models.State {
+// firstVisits records the states with the node's belief, and numbers the set of
+// those that are new there, or now come with more outputs to spare, if there are any.
+func (s *search) firstVisits(n node, states belief.Set) (set subsets.ID, fresh bool) {
 	if len(states) == 0 {
-		return nil
+		return 0, false
 	}
 	for int(n.belief) >= len(s.with) {
 		s.with = append(s.with, 0)
 	}
-	var known []models.State
+	var known belief.Set
 	if set := s.with[n.belief]; set > 0 {
 		known = s.sets.Members(set - 1)
 	}
 	if s.Capped || s.with[n.belief] == spilt || len(known) > spillAt {
-		return s.spill(n, known, states)
+		states = s.spill(n, known, states)
+	} else {
+		states = states.Without(known)
 	}
-	all := states
-	if len(known) > 0 {
-		for _, state := range known {
-			s.gatherer.Add(state)
-		}
-		states = slices.DeleteFunc(states, func(state models.State) bool { return !s.gatherer.Add(state) })
-		if s.fresh = s.gatherer.Drain(s.fresh[:0]); len(states) == 0 {
-			return nil
-		}
-		all = s.fresh
+	if len(states) == 0 {
+		return 0, false
 	}
-	set, _ := s.sets.Intern(all)
-	s.with[n.belief] = set + 1
-	return states
+	set, _ = s.sets.Intern(states)
+	if s.with[n.belief] != spilt {
+		all := set
+		if len(known) > 0 {
+			s.gatherer.AddSet(known)
+			s.gatherer.AddSet(states)
+			s.united = s.gatherer.Drain(s.united[:0])
+			all, _ = s.sets.Intern(s.united)
+		}
+		s.with[n.belief] = all + 1
+	}
+	return set, true
 }
 
-func (s *search) spill(n node, known, states []models.State) []models.State {
+func (s *search) spill(n node, known, states belief.Set) belief.Set {
 	if s.rows == nil {
 		s.rows = map[visit]int32{}
 	}
-	for _, state := range known {
+	for state := range known.All() {
 		s.rows[visit{n.belief, state}] = 0
 	}
 	s.with[n.belief] = spilt
-	return slices.DeleteFunc(states, func(state models.State) bool {
+	return states.Keep(func(state models.State) bool {
 		row, met := s.rows[visit{n.belief, state}]
 		if met && row <= n.row {
-			return true
+			return false
 		}
 		s.rows[visit{n.belief, state}] = n.row
-		return false
+		return true
 	})
 }
 
@@ -87,7 +88,7 @@ func (s *search) spill(n node, known, states []models.State) []models.State {
 type antichains struct {
 	kept   [][]kept
 	credit int
-	usable []models.State
+	usable belief.Set
 }
 
 type kept struct {
@@ -102,22 +103,14 @@ const (
 	inclusionPrice = 10 // in comparisons of signatures
 )
 
-// unsubsumed gives the states of a node that can read an input to some purpose.
-func (s *search) unsubsumed(n node) []models.State {
-	s.usable = s.usable[:0]
-	s.credit += creditPerNode
-	testing, dropped := s.credit > 0, false
-	for _, state := range s.sets.Members(n.witness) {
-		if !s.Reads[state] || int(s.view.latest[state]) < s.level {
-			continue
-		}
-		if testing && s.subsumed(n.belief, state) {
-			dropped = true
-			continue
-		}
-		s.usable = append(s.usable, state)
+// unsubsumed gives the states of a node from which an input may lead to news.
+func (s *search) unsubsumed(n node) belief.Set {
+	s.usable = s.Reads.Filter(s.usable[:0], s.witness(n))
+	if s.credit += creditPerNode; s.credit <= 0 || len(s.usable) == 0 {
+		return s.usable
 	}
-	if dropped && len(s.usable) == 0 {
+	s.usable = s.usable.Keep(func(state models.State) bool { return s.credit <= 0 || !s.subsumed(n.belief, state) })
+	if len(s.usable) == 0 {
 		s.credit += creditPerDrop
 	}
 	return s.usable

@@ -11,6 +11,7 @@ import (
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
 	"github.com/keyhole/keyhole/solver"
+	"github.com/keyhole/keyhole/solver/internal/belief"
 	"github.com/keyhole/keyhole/solver/internal/deepen"
 )
 
@@ -31,7 +32,7 @@ func (p *Problem) NewProver(settings solver.Settings, stats *solver.Stats, outpu
 		outputs = 0 // there is nothing to count
 	}
 	session := deepen.Open(settings, stats)
-	options := lead.Options{MaxOutputs: p.MaxOutputs, Matters: p.Matters, Measured: p.Measured, Counted: int(outputs)}
+	options := lead.Options{MaxOutputs: p.MaxOutputs, Matters: p.Matters.Has, Measured: p.Measured, Counted: int(outputs)}
 	return &Prover{session, lead.New(session.Formula, p.LTS, options), outputs}
 }
 
@@ -175,22 +176,21 @@ func (f *proof) found(depth int, solution cnf.Assignment) (bool, error) {
 
 // follow reports whether a word that ends in an input is safe and fits the queues.
 // If so it gives the node before that input, and the states of its witness.
-func (s *search) follow(word []models.Label) (last node, states []models.State, safe bool) {
+func (s *search) follow(word []models.Label) (last node, states belief.Set, safe bool) {
 	current, safe := s.beliefs.Start()
 	states, inputs := slices.Clone(s.begin()), 0
 	for i, l := range word {
 		last.belief = current
 		if s.Kind(l) != models.Input {
 			current = s.beliefs.Observe(current, l)
-		} else if safe = safe && s.beliefs.Safe(current, l); safe {
+		} else if safe = safe && slices.Contains(s.beliefs.SafeInputs(s.labels[:0], current), l); safe {
 			current, safe = s.beliefs.Send(current, l)
 			inputs++
 		}
 		if !safe || i == len(word)-1 {
 			break
 		}
-		s.leaving(states, s.Kind(l))
-		states, last.trail = append(states[:0], s.targets(s.byLabel[l], inputs)...), s.extend(last.trail, l)
+		states, last.trail = append(states[:0], s.targets(states, l, inputs)...), s.extend(last.trail, l)
 	}
 	return last, states, safe
 }

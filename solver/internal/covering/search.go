@@ -33,12 +33,13 @@ type crumb struct {
 type search struct {
 	*Ledger
 	beliefs  *belief.Store
-	sets     subsets.Table[models.State]
+	sets     subsets.Table[belief.Chunk]
 	trails   []crumb
 	level    int // the inputs in each trace of the frontier
 	frontier []node
 	width    int
 	random   *rand.Rand
+	turns    []turn
 
 	view       outlook
 	viewedAt   int // the work at which the view was taken
@@ -49,19 +50,17 @@ type search struct {
 	escaped []models.State
 	// nodeCount counts nodes, and work the states in them.
 	nodeCount, work int
+	lastFind        int // the node count at the latest witness
 
-	gatherer   belief.Gatherer
-	everywhere []bool
-	states     []models.State
-	byLabel    [][]int32 // transitions that leave the current witness
-	labels     []models.Label
+	gatherer         belief.Gatherer
+	states, filtered belief.Set
+	labels           []models.Label
 }
 
 func (l *Ledger) newSearch(width int) *search {
 	s := &search{
 		Ledger: l, width: width, view: l.outlook(), trails: []crumb{{}},
-		gatherer: belief.NewGatherer(l.LTS), byLabel: make([][]int32, len(l.Actions())),
-		everywhere: slices.Repeat([]bool{true}, l.StateCount()),
+		gatherer: belief.NewGatherer(l.LTS),
 	}
 	s.observable = l.observable(s.view)
 	s.beliefs = belief.NewStore(l.Model, l.Limit, s.observable)
@@ -75,47 +74,50 @@ func (l *Ledger) newSearch(width int) *search {
 	return s
 }
 
+func (s *search) witness(n node) belief.Set { return s.sets.Members(n.witness) }
+
 // begin gives the useful states before any action.
-func (s *search) begin() []models.State {
+func (s *search) begin() belief.Set {
 	for _, state := range s.Initial() {
-		s.Close(&s.gatherer, state, s.everywhere, false)
+		s.gatherer.Add(state)
 	}
 	return s.drain(0)
 }
 
-// targets gives the useful states after the transitions, for a trace with so many inputs.
-func (s *search) targets(transitions []int32, inputs int) []models.State {
-	for _, index := range transitions {
-		if to := s.Transitions()[index].To; int(s.view.latest[to]) >= inputs {
-			s.Close(&s.gatherer, to, s.everywhere, false)
-		}
-	}
+// targets gives the useful states after an action, for a trace with so many inputs.
+func (s *search) targets(from belief.Set, l models.Label, inputs int) belief.Set {
+	s.Step(&s.gatherer, from, l)
 	return s.drain(inputs)
 }
 
-func (s *search) drain(inputs int) []models.State {
-	s.states = slices.DeleteFunc(s.gatherer.Drain(s.states[:0]), func(state models.State) bool { return int(s.view.latest[state]) < inputs })
-	return s.states
+func (s *search) drain(inputs int) belief.Set {
+	s.states = s.Close(s.states[:0], &s.gatherer, false)
+	return s.usefulOf(s.states, inputs)
+}
+
+func (s *search) usefulOf(states belief.Set, inputs int) belief.Set {
+	latest := s.view.latest
+	return states.Keep(func(state models.State) bool { return int(latest[state]) >= inputs })
 }
 
 // admit adds a node to the frontier, with those of the states that are new to its
 // belief. Its trace is that of parent and then the label, if there is one.
-func (s *search) admit(n node, states []models.State, parent trailID, label models.Label) {
-	if states = s.firstVisits(n, states); len(states) == 0 {
+func (s *search) admit(n node, states belief.Set, parent trailID, label models.Label) {
+	var fresh bool
+	if n.witness, fresh = s.firstVisits(n, states); !fresh {
 		return
 	}
 	if s.Capped && int(n.row) > s.MaxOutputs {
-		s.escaped = append(s.escaped, states...)
+		s.escaped = slices.AppendSeq(s.escaped, s.witness(n).All())
 		return
 	}
 	if n.trail = parent; label >= 0 {
 		n.trail = s.extend(parent, label)
 	}
-	n.witness, _ = s.sets.Intern(states)
 	n.weight = s.beliefs.Weight(n.belief)
 	s.frontier = append(s.frontier, n)
 	s.nodeCount++
-	s.work += 4 + len(states) + int(min(n.weight, 1000))
+	s.work += 8 + len(states) + int(min(n.weight, 1000))
 }
 
 func (s *search) extend(parent trailID, label models.Label) trailID {
@@ -130,30 +132,6 @@ func (s *search) word(trail trailID, last models.Label) []models.Label {
 	}
 	slices.Reverse(word)
 	return word
-}
-
-// leaving sorts the transitions of one kind out of the states into byLabel, and
-// lists the labels that have any.
-func (s *search) leaving(states []models.State, kind models.Kind) []models.Label {
-	for _, l := range s.labels {
-		s.byLabel[l] = s.byLabel[l][:0]
-	}
-	s.labels = s.labels[:0]
-	for _, state := range states {
-		if kind == models.Output && !s.Moves[state] {
-			continue
-		}
-		offset := s.Offset(state)
-		for i, t := range s.From(state) {
-			if s.Kind(t.Label) == kind {
-				if len(s.byLabel[t.Label]) == 0 {
-					s.labels = append(s.labels, t.Label)
-				}
-				s.byLabel[t.Label] = append(s.byLabel[t.Label], int32(offset+i))
-			}
-		}
-	}
-	return s.labels
 }
 
 // done reports whether the search has nothing left to find.
@@ -197,24 +175,32 @@ func (s *search) step(ctx context.Context) error {
 }
 
 func (s *search) observe(n node) {
-	for _, output := range s.leaving(s.sets.Members(n.witness), models.Output) {
-		if states := s.targets(s.byLabel[output], s.level); len(states) > 0 {
-			next := node{belief: s.beliefs.Observe(n.belief, output)}
-			if s.Capped {
-				next.row = n.row + 1
+	s.filtered, s.labels = s.Emits.Filter(s.filtered[:0], s.witness(n)), s.labels[:0]
+	for state := range s.filtered.All() {
+		for _, t := range s.From(state) {
+			if s.Kind(t.Label) == models.Output && int(s.view.latest[t.To]) >= s.level {
+				s.labels = append(s.labels, t.Label)
 			}
-			s.admit(next, states, n.trail, output)
 		}
+	}
+	slices.Sort(s.labels)
+	for _, output := range slices.Compact(s.labels) {
+		next := node{belief: s.beliefs.Observe(n.belief, output)}
+		if s.Capped {
+			next.row = n.row + 1
+		}
+		s.admit(next, s.targets(s.filtered, output, s.level), n.trail, output)
 	}
 }
 
 // send tries each safe input after a node, from the given states of its witness.
-func (s *search) send(n node, states []models.State) {
-	for _, input := range s.leaving(states, models.Input) {
-		if !s.beliefs.Safe(n.belief, input) {
-			continue
-		}
-		targets := s.targets(s.byLabel[input], s.level+1)
+func (s *search) send(n node, states belief.Set) {
+	if len(states) == 0 {
+		return
+	}
+	s.filtered, s.labels = s.view.sources.Filter(s.filtered[:0], states), s.beliefs.SafeInputs(s.labels[:0], n.belief)
+	for _, input := range s.labels {
+		targets := s.targets(states, input, s.level+1)
 		var next belief.Belief
 		if len(targets) > 0 || s.Measured {
 			var fits bool
@@ -222,36 +208,56 @@ func (s *search) send(n node, states []models.State) {
 				continue
 			}
 		}
-		var found *Witness
-		for _, index := range s.byLabel[input] {
+		s.harvest(s.filtered, n.trail, input)
+		s.admit(node{belief: next}, targets, n.trail, input)
+	}
+}
+
+// harvest offers a safe trace to the transitions that its last input takes from the states.
+func (s *search) harvest(states belief.Set, trail trailID, input models.Label) {
+	var found *Witness
+	for state := range states.All() {
+		for index, end := s.Span(state, input); index < end; index++ {
 			if s.wants(int(index), s.level+1) {
 				if found == nil {
-					found = &Witness{s.level + 1, s.word(n.trail, input)}
+					found, s.lastFind = &Witness{s.level + 1, s.word(trail, input)}, s.nodeCount
 				}
 				s.offer(int(index), found)
 			}
 		}
-		s.admit(node{belief: next}, targets, n.trail, input)
 	}
 }
+
+// turn counts the nodes of a level that have had a state.
+type turn struct {
+	level int
+	taken int32
+}
+
+// beamNoise keeps a beam from closing in on one family of traces.
+const beamNoise = 24
 
 // choose keeps a beam's worth of nodes. Light beliefs forbid least, so they come
 // first, with some noise; but each state of a witness gets its turn before any
 // gets another.
 func (s *search) choose(nodes []node) []node {
 	for i := range nodes {
-		weight := min(nodes[i].weight, 1<<20)
-		nodes[i].weight = 16*weight + s.random.Int32N(16+4*weight)
+		nodes[i].weight += s.random.Int32N(beamNoise)
 	}
 	byWeight := func(a, b node) int { return cmp.Or(cmp.Compare(a.weight, b.weight), cmp.Compare(a.trail, b.trail)) }
 	slices.SortFunc(nodes, byWeight)
-	turns := map[models.State]int32{}
+	if s.turns == nil {
+		s.turns = make([]turn, s.StateCount())
+	}
 	for i := range nodes {
 		nodes[i].weight = Far
-		for _, state := range s.sets.Members(nodes[i].witness) {
-			if s.Reads[state] && int(s.view.latest[state]) >= s.level {
-				nodes[i].weight = min(nodes[i].weight, turns[state])
-				turns[state]++
+		for state := range s.witness(nodes[i]).All() {
+			if s.Reads.Has(state) && int(s.view.latest[state]) >= s.level {
+				if s.turns[state].level != s.level {
+					s.turns[state] = turn{level: s.level}
+				}
+				nodes[i].weight = min(nodes[i].weight, s.turns[state].taken)
+				s.turns[state].taken++
 			}
 		}
 	}
