@@ -18,6 +18,9 @@ import (
 // patience is how long after its time limit a process is killed.
 const patience = 3 * time.Second
 
+// statusRefused is keyhole's exit status for input that it does not take.
+const statusRefused = 2
+
 // measure runs one process and fills in the record. An error means that there is
 // nothing to record.
 func (r *Record) measure(ctx context.Context, program, folder string, args []string) error {
@@ -49,6 +52,10 @@ func (r *Record) measure(ctx context.Context, program, folder string, args []str
 	switch {
 	case unreadable != nil && patient.Err() == nil:
 		r.Outcome, r.Message = Failed, complaint(stderr.String(), cmd.ProcessState.String())
+		// An engine that refuses an instance as too large for it names itself.
+		if cmd.ProcessState.ExitCode() == statusRefused && strings.Contains(strings.ToLower(r.Message), "the "+r.Setup.Engine+" engine ") {
+			r.Outcome = Undecided
+		}
 	case strings.Contains(a.Stopped, "memory limit"), float64(r.PeakBytes) > r.Limits.Megabytes*1e6:
 		r.Outcome = OutOfMemory
 	case r.Seconds > r.Limits.Seconds:

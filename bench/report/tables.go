@@ -42,7 +42,7 @@ func (r result) time() string {
 }
 
 func (r result) megabytes() string {
-	if !r.measured() {
+	if !r.measured() || r.Outcome == bench.Undecided || r.Outcome == bench.Failed {
 		return ""
 	}
 	text := fmt.Sprintf("%.0f", float64(r.PeakBytes)/1e6)
@@ -196,7 +196,7 @@ func (t tabulator) growth() Table {
 }
 
 func memoryRatio(a, b result) ratio {
-	if !a.measured() || !b.solved() || b.PeakBytes == 0 {
+	if a.megabytes() == "" || !b.solved() || b.PeakBytes == 0 {
 		return ratio{}
 	}
 	return ratio{value: float64(a.PeakBytes) / float64(b.PeakBytes), above: !a.solved()}
