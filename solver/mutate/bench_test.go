@@ -44,8 +44,8 @@ func BenchmarkFamilies(b *testing.B) {
 	}
 }
 
-// ask answers the question of an instance, whose first file is the component.
-func ask(ctx context.Context, instance family.Instance) (mutate.Result, error) {
+// operands gives the network of an instance, whose first file is the component, and its domain if it has one.
+func operands(instance family.Instance) (spec *models.Network, domain *models.Domain, err error) {
 	var machines []*models.Machine
 	var mutation *models.Machine
 	for _, file := range instance.Files {
@@ -55,17 +55,20 @@ func ask(ctx context.Context, instance family.Instance) (mutate.Result, error) {
 			machines = append(machines, file.Machine)
 		}
 	}
-	spec, err := models.NewNetwork(machines)
+	if spec, err = models.NewNetwork(machines); err == nil && mutation != nil {
+		domain, err = models.NewDomain(spec, 0, mutation)
+	}
+	return spec, domain, err
+}
+
+func ask(ctx context.Context, instance family.Instance) (mutate.Result, error) {
+	spec, domain, err := operands(instance)
 	if err != nil {
 		return mutate.Result{}, err
 	}
-	if mutation == nil {
+	if domain == nil {
 		result, err := mutate.Faults(ctx, spec, 0, allKinds[:2], optionsFor(solver.Explicit, solver.NoBound, ""))
 		return result.Result, err
-	}
-	domain, err := models.NewDomain(spec, 0, mutation)
-	if err != nil {
-		return mutate.Result{}, err
 	}
 	result, err := mutate.Domain(ctx, domain, optionsFor(solver.SAT, solver.NoBound, ""))
 	return result.Result, err

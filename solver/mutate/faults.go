@@ -104,6 +104,17 @@ func (s *survey) classify(ctx context.Context) error {
 		return err
 	}
 	defer j.close()
+	// In a large network one fault can take for ever, so those with short tests go first.
+	for _, j.patience = range []solver.Bound{2, 3, 4, 5, 6, 8, solver.NoBound} {
+		if err := s.round(ctx, j); err != nil || s.Count(Undecided) == 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+// round puts each fault that is still open to the judge.
+func (s *survey) round(ctx context.Context, j *judge) error {
 	for f, mutant := range s.spec.Mutants(s.component, s.faults) {
 		if s.Findings[f].Status != Undecided {
 			continue

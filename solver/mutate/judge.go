@@ -17,7 +17,7 @@ const arenaBytes = 32 << 20
 
 // viewer decides single faults of one network explicitly.
 type viewer struct {
-	full    *search // from the start
+	fresh   *search // from the start
 	context *dialogue.Context
 	// base has searched the fault-free network to the end, or is nil. A fault then only
 	// needs the search to go on from where its transition is used.
@@ -27,13 +27,13 @@ type viewer struct {
 
 func (q question) newViewer(ctx context.Context, table *dialogue.Table, maxBytes int) (*viewer, error) {
 	a := newArena(ctx, q.spec, q.spec, q.component, q.Time)
-	v := &viewer{full: q.newSearch(a), context: dialogue.NewContext(q.spec, q.component), uses: make([][]use, len(table.Rules))}
-	if v.full.maxBytes = maxBytes; q.BoundedOnly {
+	v := &viewer{fresh: q.newSearch(a), context: dialogue.NewContext(q.spec, q.component), uses: make([][]use, len(table.Rules))}
+	if v.fresh.maxBytes = maxBytes; q.BoundedOnly {
 		return v, nil
 	}
 	base := &search{arena: a, bound: unbounded, prove: true, batch: 1, maxBytes: maxBytes}
 	found, err := base.run(table)
-	if v.full.nodes, base.nodes = base.nodes, 0; found == unkillable {
+	if v.fresh.nodes, base.nodes = base.nodes, 0; found == unkillable {
 		v.base = base
 		for _, u := range base.uses {
 			v.uses[u.rule] = append(v.uses[u.rule], u)
@@ -42,7 +42,7 @@ func (q question) newViewer(ctx context.Context, table *dialogue.Table, maxBytes
 	return v, err
 }
 
-// baseVisits is how far a fault is followed from the base before a full search takes over.
+// baseVisits is how far a fault is followed from the base before a fresh search takes over.
 const baseVisits = 1 << 14
 
 // view decides the fault that is in the table.
@@ -55,15 +55,15 @@ func (v *viewer) view(table *dialogue.Table, fault models.Fault) (fate, []models
 		switch steps, closed, err := v.base.probe(uses, baseVisits); {
 		case closed || err != nil:
 			return unkillable, nil, err
-		case steps != nil && len(steps) <= int(v.full.bound) && v.kills(table, steps):
+		case steps != nil && len(steps) <= int(v.fresh.bound) && v.kills(table, steps):
 			return killable, steps, nil
 		}
 	}
-	found, err := v.full.run(table)
+	found, err := v.fresh.run(table)
 	if err != nil || found != killable {
 		return found, nil, err
 	}
-	steps, err := v.full.test(v.full.kills[0])
+	steps, err := v.fresh.test(v.fresh.kills[0])
 	return found, steps, err
 }
 
@@ -81,6 +81,8 @@ type judge struct {
 	result       *Result
 	table        *dialogue.Table
 	whole, alone *viewer
+	// patience is how deep to go, for now, in a network that is too large for the arena.
+	patience solver.Bound
 }
 
 func (q question) newJudge(ctx context.Context, result *Result) (j *judge, err error) {
@@ -98,7 +100,7 @@ func (q question) newJudge(ctx context.Context, result *Result) (j *judge, err e
 }
 
 func (j *judge) close() {
-	for _, s := range []*search{j.whole.full, j.whole.base, j.alone.full, j.alone.base} {
+	for _, s := range []*search{j.whole.fresh, j.whole.base, j.alone.fresh, j.alone.base} {
 		if s != nil {
 			j.result.Stats.Nodes += s.nodes
 		}
@@ -136,8 +138,11 @@ func (j *judge) decide(ctx context.Context, fault models.Fault, mutant *models.N
 // delegate asks the engines of distinguish, and checks them against what is known already.
 func (j *judge) delegate(ctx context.Context, mutant *models.Network, found fate, length int) (Status, []models.Step, error) {
 	options := distinguish.Options{Settings: j.Settings, MaxInputs: j.MaxInputs, Time: j.Time}
+	hasty := j.patience != solver.NoBound && j.whole.fresh.full() && int(j.patience) < j.MaxInputs.Or(unbounded)
 	if options.Progress = nil; found == killable {
 		options.MaxInputs, options.BoundedOnly = solver.Bound(length), true
+	} else if hasty {
+		options.MaxInputs, options.BoundedOnly = j.patience, true
 	}
 	answer, err := distinguish.Networks(ctx, j.spec, mutant, options)
 	j.result.Stats.Add(answer.Stats)
@@ -152,6 +157,8 @@ func (j *judge) delegate(ctx context.Context, mutant *models.Network, found fate
 		return Missed, answer.Steps, nil
 	case answer.Verdict == distinguish.Equivalent:
 		return Masked, nil, nil
+	case hasty:
+		return Undecided, nil, nil
 	}
 	j.result.Bound = solver.Bound(min(j.result.Bound.Or(answer.Cleared), answer.Cleared))
 	return BeyondBound, nil, nil
