@@ -92,7 +92,7 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
 	p.Legend.TextStyle.Font.Size, p.Legend.Padding = 10, 3
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 4
+	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.YOffs = true, true, 4, -20
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = faint, faint
 	p.Add(grid)
@@ -156,8 +156,8 @@ func scatter(rows []row, x, y series) *plot.Plot {
 	p := newPlot(x.name+", seconds", y.name+", seconds")
 	secondsAxis(&p.X, rows, x, y)
 	ticks := secondsAxis(&p.Y, rows, x, y)
-	low, unsolved := p.Y.Min, 2*p.Y.Max
-	ticks = append(ticks, plot.Tick{Value: unsolved, Label: "none"})
+	low, unsolved := p.Y.Min, 4*p.Y.Max
+	ticks = append(ticks, plot.Tick{Value: unsolved, Label: "unsolved"})
 	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, ticks
 	p.Add(line(plotter.XYs{{X: low, Y: low}, {X: unsolved, Y: unsolved}}, color.Gray{Y: 128}),
 		line(plotter.XYs{{X: low, Y: unsolved}, {X: unsolved, Y: unsolved}, {X: unsolved, Y: low}}, color.Gray{Y: 128}, 3, 3))
