@@ -72,8 +72,8 @@ func abridged(word models.Word) string {
 	return fmt.Sprintf("%v (%d more) %v", word[:shownActions/2], len(word)-shownActions, word[len(word)-shownActions/2:])
 }
 
-// actionSets writes the first few sets of a family, or all if most is 0.
-func actionSets(family [][]models.Action, most int, separator string) string {
+// actionSets writes the first few sets of a family as alternatives, or all if most is 0.
+func actionSets(family [][]models.Action, most int) string {
 	var sets []string
 	for i, set := range family {
 		if i == most && most > 0 {
@@ -82,7 +82,7 @@ func actionSets(family [][]models.Action, most int, separator string) string {
 		}
 		sets = append(sets, format.ActionSet(set))
 	}
-	return strings.Join(sets, separator)
+	return strings.Join(sets, " or ")
 }
 
 // originNames names the states of m that a state of its refusal graph stands for.

@@ -81,7 +81,7 @@ func (s *session) refusals(operand string, f refusalsFlags) error {
 			return
 		}
 		for state := range models.State(g.StateCount()) {
-			p.line("%d may refuse %s", state, actionSets(g.Refusals(state), 0, " or "))
+			p.line("%d may refuse %s", state, actionSets(g.Refusals(state), 0))
 			for _, t := range g.From(state) {
 				p.line("  %s -> %d", models.Quote(g.Action(t.Label).String()), t.To)
 			}

@@ -231,16 +231,16 @@ func (a *testabilityAnswer) printState(p *printer, s models.State) {
 	when := afterWord(g.Trace(s))
 	p.line("\nA%s (in %s) the specification offers %s.", when[1:], strings.Join(names, " or "), format.ActionSet(g.Offered(s)))
 	if refusals := g.Refusals(s); len(refusals[0]) > 0 {
-		p.line("  It may itself refuse %s.", actionSets(refusals, most, " or "))
+		p.line("  It may itself refuse %s.", actionSets(refusals, most))
 	}
 	if !state.Reached {
 		p.line("  The environment never lets it come here.")
 	}
 	if hasBlindSpot(state) {
-		p.line("  An implementation could refuse %s,", actionSets(state.BlindSpots, most, " or "))
+		p.line("  An implementation could refuse %s,", actionSets(state.BlindSpots, most))
 		p.line("  and no test through the environment would notice.")
 	}
 	if len(state.Limits) > 0 {
-		p.line("  A test does notice if it refuses %s.", actionSets(state.Limits, most, " or "))
+		p.line("  A test does notice if it refuses %s.", actionSets(state.Limits, most))
 	}
 }
