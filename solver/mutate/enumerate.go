@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/internal/race"
 )
 
@@ -29,7 +28,7 @@ func (e sizeError) Error() string {
 
 // enumerate counts through the mutants. What becomes of one depends only on the
 // pieces that its test or its search used, so it skips all that agree up to the last of those.
-func (c *campaign) enumerate(ctx context.Context, _ *solver.Stats) error {
+func (c *campaign) enumerate(ctx context.Context) error {
 	if size := c.domain.Size(); size.Cmp(big.NewInt(MaxListed)) > 0 {
 		return sizeError{size}
 	}
@@ -44,14 +43,14 @@ func (c *campaign) enumerate(ctx context.Context, _ *solver.Stats) error {
 		}
 		used, killed := c.context.Kills(c.tree, c.table)
 		if !killed {
-			found, over, err := c.confront(mutant)
+			found, over, err := c.confront(ctx, mutant)
 			if over || err != nil {
 				return err
 			}
 			if found == killable {
 				continue
 			}
-			used = c.search.usedRules()
+			used = c.decisive()
 		}
 		p := slices.Max(append(used, -1))
 		for p >= 0 && mutant[p] == len(pieces[p])-1 {

@@ -76,15 +76,26 @@ func TestScalingTimeChangesNoWork(t *testing.T) {
 }
 
 // Forty free switches make 2^40 configurations, far more than an arena holds.
-func TestFaultsInALargeNetwork(t *testing.T) {
+func TestLargeNetwork(t *testing.T) {
 	texts := []string{"p a/x q; q a/x r; r a/y p"}
 	for i := range 40 {
 		texts = append(texts, fmt.Sprintf("p b%d/x q; q b%[1]d/y p", i))
 	}
-	result, err := mutate.Faults(t.Context(), testmodel.ParseNetwork(texts...), 0, allKinds[:2], optionsFor(solver.Explicit, 3, ""))
+	spec := testmodel.ParseNetwork(texts...)
+	result, err := mutate.Faults(t.Context(), spec, 0, allKinds[:2], optionsFor(solver.Explicit, 3, ""))
 	// Only the wrong targets of the third step need a longer test.
 	if err != nil || result.Verdict != mutate.CompleteToBound || result.Count(mutate.Killed) != 7 || result.Count(mutate.BeyondBound) != 2 || result.Bound != 3 {
 		t.Errorf("%+v, %v", result, err)
+	}
+	domain, err := models.NewDomain(spec, 0, testmodel.ParseMachine("d", texts[0]+"; q a/y r; r a/y r; r a/y s; s a/x q; s a/y q"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, engine := range engines {
+		suite, err := mutate.Domain(t.Context(), domain, optionsFor(engine, solver.NoBound, ""))
+		if err != nil || suite.Verdict != mutate.Complete || len(suite.Tests) != 1 || models.FormatInputs(suite.Tests[0].Steps) != "a a a a" {
+			t.Errorf("%s: %+v, %v", engine, suite, err)
+		}
 	}
 }
 

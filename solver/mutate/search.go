@@ -68,7 +68,7 @@ const (
 	killable    fate = iota // within the bound
 	unkillable              // at any length
 	beyondBound             // not killable within the bound, and nothing more is proved
-	tooLarge                // the search gave up within the bound
+	tooLarge                // the arena reached its limit first
 )
 
 // search is a breadth-first search of the arena for one mutant at a time.
@@ -97,9 +97,6 @@ type use struct {
 	move, rule int
 }
 
-// proofBytes is how far the arena may grow for a proof beyond the bound.
-const proofBytes = 32 << 20
-
 const unbounded = 1<<31 - 2
 
 func (q question) newSearch(a *arena) *search {
@@ -121,7 +118,7 @@ func (s *search) run(mutant *dialogue.Table) (fate, error) {
 			return killable, nil
 		case len(s.kills) > 0:
 			enough = min(enough, 4*s.from+1000) // more tests are welcome only while they come cheaply
-		case beyond && (!s.prove || s.size > proofBytes):
+		case beyond && !s.prove:
 			return beyondBound, nil
 		case s.full():
 			return tooLarge, nil

@@ -26,7 +26,7 @@ type configuration struct {
 // state its name, and so rule out the renamed copies of every mutant.
 func (c *campaign) separateStates(ctx context.Context) {
 	samples := c.sampleInputs()
-	graph := c.explore(ctx, samples)
+	graph := c.sampleGraph(ctx, samples)
 	first := separators(ctx, graph)
 	for a := range graph {
 		for b := range a {
@@ -83,8 +83,8 @@ func (c *campaign) sampleInputs() (samples []models.Step) {
 	return samples
 }
 
-// explore lists the specification's configurations breadth first.
-func (c *campaign) explore(ctx context.Context, samples []models.Step) []configuration {
+// sampleGraph lists the specification's configurations breadth first.
+func (c *campaign) sampleGraph(ctx context.Context, samples []models.Step) []configuration {
 	graph, exact := []configuration{{Config: c.context.Start()}}, []models.Configuration{c.spec.Start()}
 	numbers, original := map[dialogue.Config]int{c.context.Start(): 0}, dialogue.NewTable(c.spec.Machine(c.component))
 	for i := 0; i < len(graph); i++ {

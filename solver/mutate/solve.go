@@ -5,7 +5,6 @@ import (
 
 	"github.com/keyhole/keyhole/encode/survivor"
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/internal/deepen"
 )
 
@@ -14,27 +13,20 @@ const batchSize = 64
 
 // solve asks one solver for a survivor until there is none. One that can be killed
 // adds tests. One that cannot is ruled out, with all that stay where it went.
-func (c *campaign) solve(ctx context.Context, stats *solver.Stats) error {
-	session := deepen.Open(c.Settings, stats)
+func (c *campaign) solve(ctx context.Context) error {
+	session := deepen.Open(c.Settings, c.stats)
 	defer session.Close()
 	encoding := survivor.New(session.Formula, c.domain)
-	if c.Suite == nil && encoding.Symmetric() {
-		c.separateStates(ctx)
-	}
-	if c.Suite == nil {
-		if _, _, err := c.confront(make(models.Mutant, len(c.table.Rules))); err != nil {
-			return err
-		}
-		if err := c.sweep(ctx, encoding); err != nil {
-			return err
-		}
-	}
 	c.search.batch = batchSize
-	var harmless visits
-	for encoded := 0; ; {
+	if c.Suite == nil {
+		if err := c.seed(ctx, encoding); err != nil {
+			return err
+		}
+	}
+	for encoded := -1; ; {
 		c.Report("tests", len(c.Tests), 0)
-		if encoded < len(c.Tests) || encoded == 0 {
-			if err := encoding.Pass(ctx, c.Tests[encoded:]...); err != nil {
+		if encoded < len(c.Tests) {
+			if err := encoding.Pass(ctx, c.Tests[max(encoded, 0):]...); err != nil {
 				return err
 			}
 			encoded = len(c.Tests)
@@ -43,51 +35,70 @@ func (c *campaign) solve(ctx context.Context, stats *solver.Stats) error {
 		if err != nil || !answer.Satisfiable {
 			return err
 		}
-		mutant, survives := encoding.Mutant(answer)
-		if !survives {
-			continue
-		}
-		c.hold(mutant)
-		found, over, err := c.confront(mutant)
-		if over || err != nil {
-			return err
-		}
-		if found != killable {
-			c.exclude(encoding, mutant, found, &harmless)
-		}
-		if c.Suite == nil || c.Survivor != nil {
-			if err := c.sweep(ctx, encoding); err != nil {
+		if mutant, survives := encoding.Mutant(answer); survives {
+			if over, err := c.defeat(ctx, encoding, mutant); over || err != nil {
 				return err
 			}
 		}
 	}
 }
 
-// exclude rules out a mutant that no test kills, along with every one that stays
-// among its visits. The union of all such visits so far makes a second region: there,
-// mutants that reach different subsets of some spare states are ruled out together.
-func (c *campaign) exclude(encoding *survivor.Encoding, mutant models.Mutant, found fate, harmless *visits) {
-	m := mapper{arena: c.search.arena, domain: c.domain, encoding: encoding, layout: c.table, visits: &c.search.visits, bound: unbounded}
-	if found == beyondBound {
-		m.bound = c.search.bound
+// seed adds the tests that need no solver: those that tell states apart, if the domain
+// has renamed copies, and those for the neighbours of the original.
+func (c *campaign) seed(ctx context.Context, encoding *survivor.Encoding) error {
+	if encoding.Symmetric() {
+		c.separateStates(ctx)
 	}
-	region := m.region()
-	for v := range c.search.list {
-		region.Reached[v] = true
+	if _, _, err := c.confront(ctx, make(models.Mutant, len(c.table.Rules))); err != nil {
+		return err
 	}
-	encoding.Forbid(mutant, c.search.usedRules())
-	encoding.Escape(region)
-	if found == beyondBound {
-		return
+	return c.sweep(ctx, encoding)
+}
+
+// defeat makes sure that the solver does not give a survivor again.
+func (c *campaign) defeat(ctx context.Context, encoding *survivor.Encoding, mutant models.Mutant) (over bool, err error) {
+	c.hold(mutant)
+	found, over, err := c.confront(ctx, mutant)
+	if over || err != nil {
+		return over, err
 	}
-	known := len(harmless.list)
-	for _, v := range c.search.list {
-		if harmless.covering(v.scene, v.state, unbounded) < 0 {
-			harmless.add(v)
+	if found != killable {
+		encoding.Forbid(mutant, c.decisive())
+		if c.decider != nil {
+			c.exclude(encoding, found)
 		}
 	}
-	if known > 0 && len(harmless.list) > known {
-		m.visits = harmless
+	if c.Suite != nil && c.Survivor == nil {
+		return false, nil // the suite is still being scored as it is
+	}
+	return false, c.sweep(ctx, encoding)
+}
+
+// exclude rules out every mutant that stays among the visits of one that no test kills.
+// The union of all such visits so far makes a second region: there, mutants that reach
+// different subsets of some spare states are ruled out together.
+func (c *campaign) exclude(encoding *survivor.Encoding, found fate) {
+	s := c.decider
+	m := mapper{arena: s.arena, domain: c.domain, encoding: encoding, layout: c.table, visits: &s.visits, bound: unbounded}
+	if found == beyondBound {
+		m.bound = s.bound
+	}
+	region := m.region()
+	for v := range s.list {
+		region.Reached[v] = true
+	}
+	encoding.Escape(region)
+	if found == beyondBound || s != c.search {
+		return
+	}
+	known := len(c.harmless.list)
+	for _, v := range s.list {
+		if c.harmless.covering(v.scene, v.state, unbounded) < 0 {
+			c.harmless.add(v)
+		}
+	}
+	if known > 0 && len(c.harmless.list) > known {
+		m.visits = &c.harmless
 		encoding.Escape(m.region())
 	}
 }

@@ -15,6 +15,9 @@ const sweepVisits = 200
 // differ from it in one pick, and pass what it passes. The solver would find them one
 // call at a time. A neighbour that is overlooked here is still the solver's to find.
 func (c *campaign) sweep(ctx context.Context, encoding *survivor.Encoding) error {
+	if c.decider != c.search {
+		return nil
+	}
 	run := treeRun{campaign: c, uses: make([][]dialogue.NodeID, len(c.table.Rules))}
 	run.extend()
 	living := make([][]int, len(c.table.Rules)) // the picks for each piece that pass
