@@ -86,12 +86,16 @@ func (g Directed) Reverse() Directed {
 // Deadlocks lists the reachable states of m that no transition leaves.
 func Deadlocks(m *models.LTS) []models.State {
 	var states []models.State
-	for s, reachable := range Of(m).Reachable(m.Initial()) {
-		if reachable && len(m.From(models.State(s))) == 0 {
-			states = append(states, models.State(s))
+	for s := range models.State(m.StateCount()) {
+		if len(m.From(s)) == 0 {
+			states = append(states, s)
 		}
 	}
-	return states
+	if states == nil {
+		return nil
+	}
+	reachable := Of(m).Reachable(m.Initial())
+	return slices.DeleteFunc(states, func(s models.State) bool { return !reachable[s] })
 }
 
 // Cycle finds a reachable cycle of m that has only actions of the given kinds,
