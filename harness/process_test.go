@@ -131,7 +131,8 @@ func TestGrandchildrenAreStopped(t *testing.T) {
 			t.Fatal(err)
 		}
 		select {
-		case <-released:
+		case err := <-released:
+			must(0, err)
 		case <-time.After(time.Minute):
 			t.Errorf("a process outlived %s", script)
 		}

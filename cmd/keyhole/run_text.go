@@ -19,7 +19,7 @@ const (
 
 func (p *printer) run(a *runAnswer, f *runFlags) {
 	p.line("%s", a.headline())
-	charts := 0
+	charts, charted := 0, false
 	for _, verdict := range []harness.Verdict{harness.Fail, harness.Error, harness.Inconclusive} {
 		n := 0
 		for _, result := range a.Results {
@@ -30,11 +30,11 @@ func (p *printer) run(a *runAnswer, f *runFlags) {
 				continue
 			}
 			chart := verdict != harness.Inconclusive && charts < shownCharts
-			if chart || n == 1 {
+			if chart || charted || n == 1 {
 				p.line("")
 			}
 			p.runResult(result, chart)
-			if chart {
+			if charted = chart; chart {
 				charts++
 			}
 		}
