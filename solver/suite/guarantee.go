@@ -25,8 +25,12 @@ func (r *Result) guarantee(n *models.Network, options Options) string {
 		if r.subject.partial {
 			fault = "differs from the partial " + machine + " on a defined sequence"
 		}
-		text = fmt.Sprintf("Detects every deterministic implementation that %s and has at most %d states (%d after minimisation, plus %d)%s.",
-			fault, r.MinimalStates+options.ExtraStates, r.MinimalStates, options.ExtraStates, r.subject.guards(n))
+		states := "1 state"
+		if allowed := r.MinimalStates + options.ExtraStates; allowed > 1 {
+			states = fmt.Sprintf("%d states", allowed)
+		}
+		text = fmt.Sprintf("Detects every deterministic implementation that %s and has at most %s (%d after minimisation, plus %d)%s.",
+			fault, states, r.MinimalStates, options.ExtraStates, r.subject.guards(n))
 	}
 	if options.Method != Tour && r.subject.partial {
 		text += " Undefined steps are never tried."

@@ -90,6 +90,13 @@ func TestReductionKeepsEveryKill(t *testing.T) {
 		if after.FullSize != before.Size {
 			t.Fatalf("the full size is %+v, but given as %+v", before.Size, after.FullSize)
 		}
+		if seed%2 == 1 { // as for a suite that is too large for one batch
+			after = before
+			if err := after.reduce(t.Context(), n, options, 60); err != nil {
+				t.Fatal(err)
+			}
+			kept = replayed(t, n, after)
+		}
 		full, reduced = full+before.Size.Symbols, reduced+after.Size.Symbols
 		for i := 0; i < 40 && len(kept) < len(all); i++ {
 			changed := m

@@ -64,41 +64,66 @@ type sitters struct {
 	count int
 }
 
-func (r *Result) reduce(ctx context.Context, n *models.Network, options Options) error {
+// maxBatchSymbols keeps a reducer within about 600 MB.
+const maxBatchSymbols = 1_000_000
+
+// reduce takes the suite in batches of about batchSymbols. The tests that are
+// left meet other companions in the next pass, so it goes on while that pays.
+func (r *Result) reduce(ctx context.Context, n *models.Network, options Options, batchSymbols int64) error {
 	c, _ := n.Component(options.Component)
-	d := &reducer{players: newPlayers(n, c), follow: map[callEdge]int32{}, seats: map[seat]*sitters{}, seen: map[string]bool{}}
-	var tests []word
-	var traces [][]*sitters
+	for {
+		var kept, batch []word
+		var read Size
+		before, end := r.Size, batchSymbols
+		for test := range r.tests {
+			batch = append(batch, slices.Clone(test))
+			if read.add(test); read.Symbols < end && read != before {
+				continue
+			}
+			needed, err := newReducer(n, c).reduce(ctx, r.subject, batch, func(done int) {
+				options.Report("reducing", read.Tests-len(batch)+done, before.Tests)
+			})
+			if err != nil {
+				return err
+			}
+			kept, batch, end = append(kept, needed...), nil, read.Symbols+batchSymbols
+		}
+		if r.store(kept); before.Symbols <= batchSymbols || r.Size.Symbols > before.Symbols*9/10 {
+			return nil
+		}
+	}
+}
+
+func newReducer(n *models.Network, c models.Component) *reducer {
+	return &reducer{players: newPlayers(n, c), follow: map[callEdge]int32{}, seats: map[seat]*sitters{}, seen: map[string]bool{}}
+}
+
+// reduce drops what tests it can, longest first. One that makes no call always goes.
+func (d *reducer) reduce(ctx context.Context, u *subject, tests []word, report func(done int)) ([]word, error) {
+	traces, order := make([][]*sitters, len(tests)), make([]int, len(tests))
 	var steps []models.Step
-	for test := range r.tests {
+	for i, test := range tests {
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return nil, ctx.Err()
 		}
-		steps = r.subject.appendSteps(steps[:0], test)
-		trace, ok := d.enrol(steps)
-		if !ok {
-			return fmt.Errorf("%w: the network fails its own test %s", solver.ErrInternal, models.FormatInputs(steps))
+		steps = u.appendSteps(steps[:0], test)
+		trace, passes := d.enrol(steps)
+		if !passes {
+			return nil, fmt.Errorf("%w: the network fails its own test %s", solver.ErrInternal, models.FormatInputs(steps))
 		}
-		if len(trace) > 0 {
-			tests, traces = append(tests, slices.Clone(test)), append(traces, trace)
-		}
+		traces[i], order[i] = trace, i
 	}
 	d.patience = maxHops // only a faulty reply can start a livelock
-	longestFirst := make([]int, len(tests))
-	for i := range tests {
-		longestFirst[i] = i
-	}
-	slices.SortStableFunc(longestFirst, func(a, b int) int { return cmp.Compare(len(tests[b]), len(tests[a])) })
-	for done, i := range longestFirst {
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(tests[b]), len(tests[a])) })
+	for done, i := range order {
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return nil, ctx.Err()
 		}
-		if options.Report("reducing", done, len(tests)); d.drop(traces[i]) {
+		if report(done); d.drop(traces[i]) {
 			tests[i] = nil
 		}
 	}
-	r.store(slices.DeleteFunc(tests, func(test word) bool { return test == nil }))
-	return nil
+	return slices.DeleteFunc(tests, func(test word) bool { return test == nil }), nil
 }
 
 // enrol plays a test against the correct component, and seats it at each call.

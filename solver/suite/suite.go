@@ -179,7 +179,7 @@ func (r *Result) generate(ctx context.Context, n *models.Network, options Option
 	r.FullSize, r.Guarantee = r.Size, r.guarantee(n, options)
 	// A lone machine has no context that could make a test needless.
 	if options.Component != "" && len(n.Machines()) > 1 {
-		return r.reduce(ctx, n, options)
+		return r.reduce(ctx, n, options, maxBatchSymbols)
 	}
 	return nil
 }
