@@ -3,6 +3,11 @@ package graph
 import (
 	"slices"
 
+	gonum "gonum.org/v1/gonum/graph"
+	"gonum.org/v1/gonum/graph/iterator"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -14,93 +19,81 @@ type Components struct {
 	Cyclic  []bool           // whether the component has an edge inside it
 }
 
-// tarjan is Tarjan's search with its stack in slices. gonum's recurses, and
-// overflows the goroutine's stack on a path of three million states.
-type tarjan struct {
-	order   []int32            // when each state was entered, from 1
-	closed  []int32            // each finished state's component, from 1, sinks first
-	open    []models.State     // entered, and in no component yet
-	pending []models.State     // the successors that the frames have yet to try
-	push    func(models.State) // adds to pending
-	frames  []frame
-	cyclic  []bool
-	entered int32
-}
-
-type frame struct {
-	state   models.State
-	low     int32 // the earliest open state that it is known to reach
-	pending int32 // where its successors begin
-	cyclic  bool
-}
+// gonumLimit is the most states given to gonum. Its search recurses, and overflows
+// the stack on a path of three million; at a million it takes 30 times the time and
+// 10 times the memory of the plain loop that larger graphs get.
+const gonumLimit = 50_000
 
 // Components finds the strongly connected components in linear time.
 func (g Directed) Components() Components {
-	t := tarjan{order: make([]int32, g.Size), closed: make([]int32, g.Size)}
-	t.push = func(s models.State) { t.pending = append(t.pending, s) }
-	// Starting from the last state leaves unrelated components in rising order.
-	for s := models.State(g.Size) - 1; s >= 0; s-- {
-		if t.order[s] == 0 {
-			t.search(g, s)
+	// States that no cycle leads to are components already, and are peeled off first.
+	entering := make([]int32, g.Size)
+	count := func(t models.State) { entering[t]++ }
+	for s := range models.State(g.Size) {
+		g.Successors(s, count)
+	}
+	peeled := make([]models.State, 0, g.Size)
+	for s := range models.State(g.Size) {
+		if entering[s] == 0 {
+			peeled = append(peeled, s)
 		}
 	}
-	slices.Reverse(t.cyclic)
-	c := Components{Of: t.closed, Members: make([][]models.State, len(t.cyclic)), Cyclic: t.cyclic}
-	sizes := t.order[:len(t.cyclic)]
-	clear(sizes)
-	for s, closed := range t.closed {
-		c.Of[s] = int32(len(t.cyclic)) - closed
-		sizes[c.Of[s]]++
+	release := func(t models.State) {
+		if entering[t]--; entering[t] == 0 {
+			peeled = append(peeled, t)
+		}
 	}
-	room := make([]models.State, g.Size)
-	for i, size := range sizes {
-		c.Members[i], room = room[:0:size], room[size:]
+	for i := 0; i < len(peeled); i++ {
+		g.Successors(peeled[i], release)
 	}
-	for s, i := range c.Of {
-		c.Members[i] = append(c.Members[i], models.State(s))
+	if g.Size-len(peeled) > gonumLimit {
+		return g.deepComponents()
+	}
+	c := Components{make([]int32, g.Size), make([][]models.State, 0, len(peeled)), make([]bool, 0, len(peeled))}
+	for i := range peeled {
+		c.add(peeled[i:i+1:i+1], false)
+	}
+	for _, nodes := range slices.Backward(topo.TarjanSCC(remainder{edges: g, entering: entering})) {
+		members := make([]models.State, len(nodes))
+		for i, node := range nodes {
+			members[i] = models.State(node.ID())
+		}
+		slices.Sort(members)
+		cyclic := len(members) > 1
+		g.Successors(members[0], func(t models.State) { cyclic = cyclic || t == members[0] })
+		c.add(members, cyclic)
 	}
 	return c
 }
 
-func (t *tarjan) search(g Directed, root models.State) {
-	for t.enter(g, root); len(t.frames) > 0; {
-		top := &t.frames[len(t.frames)-1]
-		if len(t.pending) == int(top.pending) {
-			t.leave()
-			continue
+func (c *Components) add(members []models.State, cyclic bool) {
+	for _, s := range members {
+		c.Of[s] = int32(len(c.Members))
+	}
+	c.Members = append(c.Members, members)
+	c.Cyclic = append(c.Cyclic, cyclic)
+}
+
+// remainder shows gonum the states that were not peeled off. TarjanSCC calls
+// only Nodes and From.
+type remainder struct {
+	gonum.Directed
+	edges    Directed
+	entering []int32
+}
+
+func (r remainder) Nodes() gonum.Nodes {
+	var nodes []gonum.Node
+	for s, count := range r.entering {
+		if count > 0 {
+			nodes = append(nodes, simple.Node(s))
 		}
-		next := pop(&t.pending)
-		if t.order[next] == 0 {
-			t.enter(g, next)
-		} else if t.closed[next] == 0 {
-			top.low, top.cyclic = min(top.low, t.order[next]), true
-		}
 	}
+	return iterator.NewOrderedNodes(nodes)
 }
 
-func (t *tarjan) enter(g Directed, s models.State) {
-	t.entered++
-	t.order[s], t.open = t.entered, append(t.open, s)
-	t.frames = append(t.frames, frame{state: s, low: t.entered, pending: int32(len(t.pending))})
-	g.Successors(s, t.push)
-}
-
-func (t *tarjan) leave() {
-	done := pop(&t.frames)
-	if done.low < t.order[done.state] {
-		parent := &t.frames[len(t.frames)-1]
-		parent.low, parent.cyclic = min(parent.low, done.low), true
-		return
-	}
-	t.cyclic = append(t.cyclic, done.cyclic)
-	for t.closed[done.state] == 0 {
-		t.closed[pop(&t.open)] = int32(len(t.cyclic))
-	}
-}
-
-func pop[T any](stack *[]T) T {
-	last := len(*stack) - 1
-	top := (*stack)[last]
-	*stack = (*stack)[:last]
-	return top
+func (r remainder) From(id int64) gonum.Nodes {
+	var nodes []gonum.Node
+	r.edges.Successors(models.State(id), func(t models.State) { nodes = append(nodes, simple.Node(t)) })
+	return iterator.NewOrderedNodes(nodes)
 }

@@ -1,5 +1,5 @@
 // Package graph finds components, cycles and reachable states in a model's own
-// arrays, in linear time and without recursion.
+// arrays, in linear time. Components and their order come from gonum.
 package graph
 
 import (

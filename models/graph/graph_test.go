@@ -17,6 +17,9 @@ func TestComponentsAgreeWithGonum(t *testing.T) {
 	for seed := range 2000 {
 		m := testmodel.LTS(testmodel.Rand(seed), testmodel.Shape{MaxStates: 14, Actions: []string{"?a", "!x"}, Cycles: true})
 		c := graph.Of(m).Components()
+		if seed%2 == 0 {
+			c = graph.DeepComponents(graph.Of(m))
+		}
 		theirs, cyclic := multi.NewDirectedGraph(), make([]bool, len(c.Members))
 		for s := range m.StateCount() {
 			theirs.AddNode(multi.Node(s))
