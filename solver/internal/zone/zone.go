@@ -1,8 +1,7 @@
 // Package zone holds convex sets of clock values as difference bound matrices.
 //
-// Zones stay exact. Searches end because of the inclusion test of Herbreteau,
-// Srivathsan and Walukiewicz, which takes quadratic time and needs no extrapolation,
-// so that no operation here is cubic.
+// Zones stay exact. Searches end because of the aLU inclusion test, which takes
+// quadratic time and needs no extrapolation, so that no operation here is cubic.
 package zone
 
 import (
