@@ -118,7 +118,7 @@ func (t Table) writeMarkdown(out *strings.Builder) {
 // WriteLaTeX writes each table as a longtable with the rules of booktabs, for \input.
 func (r *Report) WriteLaTeX(w io.Writer) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%% Needs \\usepackage[T1]{fontenc} and \\usepackage{booktabs,longtable}.\n%s\n", latex(r.Conditions()))
+	fmt.Fprintf(&out, "%% Needs \\usepackage[T1]{fontenc}, \\usepackage{booktabs,longtable} and lines of about 17 cm.\n%s\n", latex(r.Conditions()))
 	for _, t := range r.Tables() {
 		columns := strings.Repeat("l", t.labels) + strings.Repeat("r", len(t.Header)-t.labels)
 		rows := t.cells(latex)
