@@ -84,7 +84,7 @@ func (s *session) compose(operands []string, flags *composeFlags) error {
 			p.line("Unknown: %s, with %s found.", s.stopReason(), count(result.Stats.Nodes, "state"))
 		case compose.Livelock:
 			p.line("Livelock: the dialogue never ends after %s.", models.FormatInputs(result.Steps))
-			p.witness(witness{Steps: result.Steps})
+			p.witness(witness{Steps: result.Steps, Network: n.Network})
 		case compose.Composed:
 			what := "a machine"
 			if flags.abstract {

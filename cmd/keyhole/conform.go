@@ -162,7 +162,7 @@ func (p *printer) counterexample(impl, spec *models.LTS, result conform.Result, 
 		fault = fmt.Sprintf("can be silent after a word of %s, and the %s cannot", count(len(word), "action"), judge)
 	}
 	p.line("Fails %s: the %s %s.", flags.relation, culprit, fault)
-	p.witness(witness{Observed: word, Run: result.Run})
+	p.witness(witness{Observed: word, Run: result.Run, Forbidden: len(word) > 0 && word[len(word)-1].Kind != models.Input})
 	p.sinkNote(impl, result.Run)
 	switch {
 	case flags.output != "":

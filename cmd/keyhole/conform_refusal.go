@@ -73,9 +73,7 @@ func (p *printer) refusalVerdict(result conform.Result, flags conformFlags) {
 	default:
 		p.line("Fails %s: %s.", relation, refuses(result.Counterexample))
 	}
-	if len(result.Counterexample) > 0 {
-		p.witness(witness{Observed: result.Counterexample})
-	}
+	p.witness(witness{Observed: result.Counterexample, Run: result.Run, Forbidden: result.Refusal == nil, Refusal: result.Refusal})
 	if result.Refusal != nil && len(result.Run) > 0 {
 		p.line("The %s is then in state %s.", culprit, result.Run[len(result.Run)-1].To)
 	}

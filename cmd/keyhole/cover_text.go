@@ -100,7 +100,7 @@ func (p *printer) obstacles(result *cover.Result, all bool) {
 		p.line("  %s", reason)
 		if obstacle := obstacles[reason]; obstacle.Cause == cover.Race && (all || races < shownRaces) {
 			races++
-			p.witness(witness{Observed: obstacle.Word, Run: obstacle.Run})
+			p.witness(witness{Observed: obstacle.Word, Run: obstacle.Run, Trapped: true})
 		}
 	}
 	if len(shown) < len(blocked) {

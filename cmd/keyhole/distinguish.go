@@ -109,7 +109,7 @@ func (p *printer) distinction(n *network, timed bool, result distinguish.Result,
 	case distinguish.Distinguishable:
 		last := len(result.Steps) - 1
 		p.line("Distinguishable by %s: %s", count(last+1, "input"), models.FormatInputs(result.Steps))
-		p.witness(witness{Steps: result.Steps})
+		p.witness(witness{Steps: result.Steps, MutantSteps: result.MutantSteps, Network: n.Network})
 		p.line("At the last step the specification %s, and the mutant %s.", ending(result.Steps[last], timed), ending(result.MutantSteps[last], timed))
 	case distinguish.Equivalent:
 		p.line("Equivalent: no sequence of any length shows the mutant%s.", time)

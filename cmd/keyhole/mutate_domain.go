@@ -79,7 +79,7 @@ func (a *domainAnswer) print(p *printer, domain *models.Domain, changes []models
 	p.moreRows(len(changes), a.flags.list)
 	last := len(a.Steps) - 1
 	p.line("\nIt is killed by %s: %s", count(last+1, "input"), models.FormatInputs(a.Steps))
-	p.witness(witness{Steps: a.Steps})
+	p.witness(witness{Steps: a.Steps, MutantSteps: a.MutantSteps, Network: a.network.Network})
 	p.line("At the last step the specification %s, and the survivor %s.", ending(a.Steps[last], timed), ending(a.MutantSteps[last], timed))
 }
 

@@ -71,7 +71,7 @@ func (s *session) simulate(operands []string, flags *networkFlags, text string) 
 		} else {
 			p.line("Ran %s.", count(len(steps), "step"))
 		}
-		p.witness(witness{Steps: steps})
+		p.witness(witness{Steps: steps, Network: n.Network})
 		p.wiring(n)
 	})
 }

@@ -90,7 +90,7 @@ func (p *printer) judgement(result trace.Result, line int) {
 	if line > 0 {
 		place = fmt.Sprintf("line %d", line)
 	}
-	evidence := witness{Observed: result.Observed, Run: result.Run}
+	evidence := witness{Observed: result.Observed, Run: result.Run, Trapped: result.Verdict == trace.Exception, Forbidden: result.Verdict == trace.Forbidden}
 	switch result.Verdict {
 	case trace.Forbidden:
 		p.line("Forbidden at %s: %v was seen, where the specification allows %s.", place, result.Observed[len(result.Observed)-1:], alternatives(result.Expected))

@@ -65,7 +65,7 @@ func (p *printer) membership(model *models.LTS, m trace.Membership, language, pl
 	default:
 		p.line("Forbidden at %s: no word of %s has %v there; the model allows %s.", place, language, m.Observed[len(m.Observed)-1:], alternatives(m.Expected))
 	}
-	p.witness(witness{Observed: m.Observed, Run: m.Run})
+	p.witness(witness{Observed: m.Observed, Run: m.Run, Forbidden: m.Verdict == trace.Forbidden && !m.Unfinished})
 	if m.Unfinished && len(m.Expected) > 0 {
 		p.line("Next the tester may see %s.", alternatives(m.Expected))
 	}
