@@ -73,8 +73,11 @@ func (l Limits) check() error {
 	return nil
 }
 
-// ReadPlan reads a manifest and checks all of it. A fault is a [*format.Error].
+// ReadPlan reads a manifest and checks all of it. A fault in it is a [*format.Error].
 func ReadPlan(r io.Reader, options PlanOptions) (*Plan, error) {
+	if err := options.Limits.or(defaultLimits).check(); err != nil {
+		return nil, err
+	}
 	text, err := io.ReadAll(io.LimitReader(format.Text(r), maxManifestBytes+1))
 	if err != nil {
 		return nil, &format.Error{Path: options.Path, Err: err}

@@ -98,6 +98,8 @@ func (known inspector) inspect(folder string, args []string) (digest string, err
 	switch {
 	case err != nil:
 		return "", errors.New(strings.SplitN(err.Error(), "\n", 2)[0])
+	case !cmd.HasParent():
+		return "", errors.New("that is no command")
 	case cmd.Name() == "spin":
 		return "", errors.New("the engine spin takes only trace, and capacity with --suite")
 	case cmd.GroupID != groupQueues && cmd.GroupID != groupNetworks && cmd.GroupID != groupModels && cmd.Parent().Name() != "spin":
@@ -109,6 +111,9 @@ func (known inspector) inspect(folder string, args []string) (digest string, err
 	operands := cmd.Flags().Args()
 	if err := cmp.Or(dry.flags.check(), cmd.ValidateArgs(operands), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 		return "", fmt.Errorf("%s: %w", cmd.Name(), err)
+	}
+	if needed := map[string]string{"conform": "relation", "distinguish": "mutant", "testability": "env"}[cmd.Name()]; needed != "" && !cmd.Flags().Changed(needed) {
+		return "", fmt.Errorf("%s needs --%s", cmd.Name(), needed)
 	}
 	if cmd.Name() == "trace" {
 		operands = operands[:1] // then comes a word
