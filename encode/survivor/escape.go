@@ -29,34 +29,40 @@ type Region struct {
 	Moves   []Move
 }
 
-// Escape requires the mutant to reach a vertex of the region and there move outside.
-// It has a variable for each vertex that needs one, which implies a move into it.
+// Escape requires the mutant to follow a path through the region, and then move outside.
+// A variable for each move says that it is on the path. That implies its picks, and a
+// move on the path into its vertex. At most one leaves each vertex, so that going back
+// from the last move never runs into a cycle, and ends at a vertex that is reached.
 func (e *Encoding) Escape(region Region) {
-	into := make([][]Move, len(region.Reached)+1) // by vertex, after Outside
+	sure := e.surelyReached(region)
+	into := make([][]Move, len(sure)+1) // by vertex, after Outside
 	for _, m := range region.Moves {
 		if m.From != m.To {
 			into[m.To+1] = append(into[m.To+1], m)
 		}
 	}
-	lits := make([]cnf.Lit, len(into))
-	for v, sure := range e.surelyReached(region) {
-		if sure {
-			lits[v+1] = cnf.True
-		}
-	}
-	lits[0] = cnf.True
+	onPath, leaving := make([]cnf.Lit, len(into)), make([][]cnf.Lit, len(sure))
+	onPath[0] = cnf.True
 	for pending := []Vertex{Outside}; len(pending) > 0; pending = pending[1:] {
 		var support []cnf.Lit
 		for _, m := range into[pending[0]+1] {
-			if lits[m.From+1] == 0 {
-				lits[m.From+1], pending = e.formula.Fresh(), append(pending, m.From)
+			if sure[m.From] {
+				support = append(support, e.picking(m)...)
+				continue
 			}
-			for _, picked := range e.picking(m) {
-				support = append(support, e.formula.And(lits[m.From+1], picked))
+			if onPath[m.From+1] == 0 {
+				onPath[m.From+1], pending = e.formula.Fresh(), append(pending, m.From)
 			}
+			taken := e.formula.Fresh()
+			e.formula.Implies(taken, onPath[m.From+1])
+			e.formula.Implies(taken, e.picking(m)...)
+			support, leaving[m.From] = append(support, taken), append(leaving[m.From], taken)
 		}
 		slices.Sort(support)
-		e.formula.Implies(lits[pending[0]+1], slices.Compact(support)...)
+		e.formula.Implies(onPath[pending[0]+1], slices.Compact(support)...)
+	}
+	for _, moves := range leaving {
+		e.formula.AtMostOne(moves...)
 	}
 }
 

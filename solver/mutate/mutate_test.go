@@ -153,7 +153,7 @@ func TestFaultsScoreASuite(t *testing.T) {
 
 // checkDomain builds, scores and extends suites, and holds them against every mutant.
 func (t trial) checkDomain(ctx context.Context, domain *models.Domain, seen map[mutate.Verdict]int) error {
-	bound, verdict := []solver.Bound{solver.NoBound, solver.NoBound, solver.NoBound, 0, 1, 2, 3}[t.IntN(7)], mutate.Complete
+	bound := []solver.Bound{solver.NoBound, solver.NoBound, solver.NoBound, 0, 1, 2, 3}[t.IntN(7)]
 	var killable, deep []*models.Network
 	for _, mutant := range members(domain) {
 		if length := t.shortest(t.spec, mutant); length > bound.Or(length) {
@@ -167,7 +167,8 @@ func (t trial) checkDomain(ctx context.Context, domain *models.Domain, seen map[
 	}
 	suites := [][]models.SequenceTest{nil, t.randomSuite()}
 	for i := 0; i < len(suites); i++ {
-		switch verdict = mutate.Complete; {
+		verdict := mutate.Complete
+		switch {
 		case suites[i] != nil && misses(killable, suites[i]):
 			verdict = mutate.Incomplete
 		case misses(deep, suites[i]):

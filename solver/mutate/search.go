@@ -46,9 +46,10 @@ func (v *visits) add(next visit) {
 	if v.last == nil {
 		v.last = map[uint64]int32{}
 	}
-	key, known := visitKey(next.scene, next.state), false
-	if next.rival, known = v.last[key]; !known {
-		next.rival = -1
+	key := visitKey(next.scene, next.state)
+	next.rival = -1
+	if rival, known := v.last[key]; known {
+		next.rival = rival
 	}
 	v.last[key], v.list = int32(len(v.list)), append(v.list, next)
 }

@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/keyhole/keyhole/encode/survivor"
 	"github.com/keyhole/keyhole/models"
@@ -44,7 +45,7 @@ func (c *campaign) solve(ctx context.Context) error {
 }
 
 // seed adds the tests that need no solver: those that tell states apart, if the domain
-// has renamed copies, and those for the neighbours of the original.
+// has renamed copies, and those for the neighbours of the original and of its copies.
 func (c *campaign) seed(ctx context.Context, encoding *survivor.Encoding) error {
 	if encoding.Symmetric() {
 		c.separateStates(ctx)
@@ -52,7 +53,11 @@ func (c *campaign) seed(ctx context.Context, encoding *survivor.Encoding) error 
 	if _, _, err := c.confront(ctx, make(models.Mutant, len(c.table.Rules))); err != nil {
 		return err
 	}
-	return c.sweep(ctx, encoding)
+	uses := slices.Clone(c.search.uses)
+	if err := c.sweep(ctx, encoding, uses); err != nil || c.decider != c.search {
+		return err
+	}
+	return c.detour(ctx, encoding, uses, nil)
 }
 
 // defeat makes sure that the solver does not give a survivor again.
@@ -71,7 +76,7 @@ func (c *campaign) defeat(ctx context.Context, encoding *survivor.Encoding, muta
 	if c.Suite != nil && c.Survivor == nil {
 		return false, nil // the suite is still being scored as it is
 	}
-	return false, c.sweep(ctx, encoding)
+	return false, c.sweep(ctx, encoding, c.search.uses)
 }
 
 // exclude rules out every mutant that stays among the visits of one that no test kills.

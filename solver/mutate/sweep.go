@@ -12,16 +12,16 @@ import (
 const sweepVisits = 200
 
 // sweep adds tests for the neighbours of the mutant that was last searched: those that
-// differ from it in one pick, and pass what it passes. The solver would find them one
+// differ from it in one pick, at one of some uses, and pass what it passes. The solver would find them one
 // call at a time. A neighbour that is overlooked here is still the solver's to find.
-func (c *campaign) sweep(ctx context.Context, encoding *survivor.Encoding) error {
+func (c *campaign) sweep(ctx context.Context, encoding *survivor.Encoding, uses []use) error {
 	if c.decider != c.search {
 		return nil
 	}
 	run := treeRun{campaign: c, uses: make([][]dialogue.NodeID, len(c.table.Rules))}
 	run.extend()
 	living := make([][]int, len(c.table.Rules)) // the picks for each piece that pass
-	for _, u := range c.search.uses {
+	for _, u := range uses {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
