@@ -34,6 +34,12 @@ func (c *campaign) enumerate(ctx context.Context) error {
 	}
 	pieces := c.domain.Pieces()
 	mutant := make(models.Mutant, len(pieces))
+	var open []int // the pieces with a choice
+	for p, rules := range pieces {
+		if len(rules) > 1 {
+			open = append(open, p)
+		}
+	}
 	for count := 0; ; count++ {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -52,15 +58,25 @@ func (c *campaign) enumerate(ctx context.Context) error {
 			}
 			used = c.decisive()
 		}
-		p := slices.Max(append(used, -1))
-		for p >= 0 && mutant[p] == len(pieces[p])-1 {
-			p--
+		last := -1
+		for _, p := range used {
+			if len(pieces[p]) > 1 {
+				last = max(last, p)
+			}
 		}
-		if p < 0 {
+		i := slices.Index(open, last)
+		for i >= 0 && mutant[open[i]] == len(pieces[open[i]])-1 {
+			i--
+		}
+		if i < 0 {
 			return nil
 		}
-		mutant[p]++
-		clear(mutant[p+1:])
-		c.hold(mutant)
+		mutant[open[i]]++
+		for _, p := range open[i+1:] {
+			mutant[p] = 0
+		}
+		for _, p := range open[i:] {
+			c.table.Rules[p] = pieces[p][mutant[p]]
+		}
 	}
 }
