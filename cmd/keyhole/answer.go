@@ -70,10 +70,15 @@ func (s *session) answer(body enveloped, text func(*printer)) error {
 	if s.answered {
 		return nil
 	}
+	if warning, err := s.saveChart(text); err != nil {
+		return err
+	} else if warning != "" {
+		s.warnLocked(warning)
+	}
 	s.answered = true
 	s.progress.clear()
 	s.seal(body.head())
-	out := &printer{bufio.NewWriterSize(os.Stdout, 1<<16)}
+	out := &printer{Writer: bufio.NewWriterSize(os.Stdout, 1<<16)}
 	if s.flags.json {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
@@ -121,7 +126,10 @@ func (s *session) seal(e *envelope) {
 }
 
 // printer writes an answer as text. A failed write is reported when it is flushed.
-type printer struct{ *bufio.Writer }
+type printer struct {
+	*bufio.Writer
+	offered func() witness // the first witness, for --svg
+}
 
 // line prints one line.
 func (p *printer) line(format string, args ...any) { _, _ = fmt.Fprintf(p, format+"\n", args...) }

@@ -56,6 +56,7 @@ that can be covered with k inputs still can.`,
 	}
 	traceBoundFlags(cmd, &options.MaxInputs, &options.MaxOutputs)
 	cmd.Flags().StringVar(&suite, "suite", "", "size the queues for the suite in this `file`")
+	s.svgFlag(cmd)
 	return cmd
 }
 
@@ -84,6 +85,9 @@ func (s *session) suiteCapacity(spec *models.LTS, path string, options capacity.
 }
 
 func (p *printer) fullest(name string, size queue.Capacity, word models.Word) {
+	if size > 0 {
+		p.offer(func() witness { return witness{Observed: word} })
+	}
 	when := "after " + word.String()
 	if len(word) == 0 {
 		when = "before the first input"

@@ -49,6 +49,7 @@ be one timed machine. Compose then uses ticks and warns, or refuses --time dense
 	cmd.Flags().BoolVar(&flags.abstract, "abstract", false, "give the FSM abstraction, with waits and delays in the names")
 	cmd.Flags().IntVar(&flags.maxTransitions, "max-transitions", compose.DefaultMaxTransitions, "refuse a machine with more than `N` transitions")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the machine to this `file`")
+	s.svgFlag(cmd)
 	return cmd
 }
 

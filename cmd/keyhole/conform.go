@@ -74,6 +74,7 @@ a proof for words of every length (holds), or an assurance up to a length (holds
 	cmd.Flags().BoolVar(&flags.options.BothWays, "both-ways", false, "check the equivalence: also SPEC against IMPL")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write a test that detects the counterexample to this `file`")
 	flags.env.register(cmd)
+	s.svgFlag(cmd)
 	return cmd
 }
 

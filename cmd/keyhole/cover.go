@@ -32,7 +32,7 @@ type coverTransition struct {
 type coverFlags struct {
 	cover.Options
 	inputs, outputs, beam solver.Bound
-	suite                 string
+	suite, report         string
 	all                   bool
 }
 
@@ -54,6 +54,8 @@ For a transition that cannot be covered, show the race that is in the way.`,
 	boundFlag(cmd, &flags.beam, "beam", "", "traces that the SAT engine tries at each depth before it calls the solver (default 256; 0 on small models)")
 	cmd.Flags().StringVarP(&flags.suite, "output", "o", "", "write the test suite to this `file`")
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list every transition and every obstacle, however many there are")
+	s.svgFlag(cmd)
+	reportFlag(cmd, &flags.report)
 	return cmd
 }
 
@@ -113,7 +115,19 @@ func (s *session) cover(operand string, flags *coverFlags) (err error) {
 	if s.flags.json {
 		body.Transitions = coverTransitions(result)
 	}
-	return s.answer(&body, func(p *printer) { p.coverage(result, &body, flags) })
+	pictures := coverage{result, spec}
+	if flags.report != "" {
+		if err := s.saveReport(flags.report, pictures.report(), func(p *printer) { p.coverHeadline(result, &body, s.stopReason()) }); err != nil {
+			return err
+		}
+	}
+	return s.answer(&body, func(p *printer) {
+		if s.flags.svg != "" {
+			pictures.offer(p)
+		}
+		p.coverHeadline(result, &body, s.stopReason())
+		p.coverage(result, &body, flags)
+	})
 }
 
 func coverTransitions(result *cover.Result) []coverTransition {

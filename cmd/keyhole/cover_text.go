@@ -17,7 +17,7 @@ const (
 	shownRaces       = 2
 )
 
-func (p *printer) coverage(result *cover.Result, body *coverAnswer, flags *coverFlags) {
+func (p *printer) coverHeadline(result *cover.Result, body *coverAnswer, stopped string) {
 	total, deepest := len(result.Transitions), 0
 	statuses := map[cover.Status]int{}
 	for _, t := range result.Transitions {
@@ -32,17 +32,20 @@ func (p *printer) coverage(result *cover.Result, body *coverAnswer, flags *cover
 	case result.Verdict == cover.Complete:
 		p.line("Complete: all %s can be tested safely, with at most %s.", count(total, "transition"), count(deepest, "input"))
 	case result.Verdict == cover.Unknown:
-		p.line("Unknown: %s. %d of %d transitions are covered, and %d are not settled.", body.Stopped, body.CoveredCount, total, statuses[cover.Unsettled])
+		p.line("Unknown: %s. %d of %d transitions are covered, and %d are not settled.", stopped, body.CoveredCount, total, statuses[cover.Unsettled])
 	case statuses[cover.BeyondBound] == 0:
 		p.line("Partial: %d of %d transitions can be tested safely; the rest never can.", body.CoveredCount, total)
 	default:
 		p.line("Partial: %d of %d transitions can be tested safely with %s.", body.CoveredCount, total, bound)
 	}
+}
+
+func (p *printer) coverage(result *cover.Result, body *coverAnswer, flags *coverFlags) {
 	p.covered(result, flags.all || body.CoveredCount <= shownTransitions)
 	p.obstacles(result, flags.all)
 	p.line("")
-	if statuses[cover.BeyondBound] > 0 {
-		p.line("A larger -k may cover %s more.", count(statuses[cover.BeyondBound], "transition"))
+	if beyond := slices.DeleteFunc(result.Uncovered(), func(t cover.Transition) bool { return t.Status != cover.BeyondBound }); len(beyond) > 0 {
+		p.line("A larger -k may cover %s more.", count(len(beyond), "transition"))
 	}
 	switch {
 	case body.TestCount != nil:
@@ -100,7 +103,7 @@ func (p *printer) obstacles(result *cover.Result, all bool) {
 		p.line("  %s", reason)
 		if obstacle := obstacles[reason]; obstacle.Cause == cover.Race && (all || races < shownRaces) {
 			races++
-			p.witness(witness{Observed: obstacle.Word, Run: obstacle.Run, Trapped: true})
+			p.witness(obstacleWitness(obstacle))
 		}
 	}
 	if len(shown) < len(blocked) {

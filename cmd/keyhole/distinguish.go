@@ -54,6 +54,7 @@ guards, at most to 10,000 inputs), and the SAT engine to 32 inputs.`,
 	cmd.Flags().StringVar(&flags.mutant, "mutant", "", "the `file` with the faulty component")
 	boundFlag(cmd, &flags.maxInputs, "max-inputs", "k", "look at sequences of at most N inputs")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the sequence to this `file`, as a suite")
+	s.svgFlag(cmd)
 	return cmd
 }
 

@@ -18,6 +18,7 @@ import (
 
 // commonFlags are the flags that every command takes.
 type commonFlags struct {
+	svg         string // only on commands that may have a witness
 	json        bool
 	engine      solver.Engine
 	backend     string

@@ -67,6 +67,7 @@ with interop=true on its interoperating transitions.
 	flags.Uint64Var(&f.options.MaxSteps, "max-steps", interop.DefaultMaxSteps, "refuse a suite of more than `N` steps in all")
 	flags.StringVarP(&f.output, "output", "o", "", "write the suite to this `file`")
 	flags.StringVar(&f.composite, "composite", "", "write the composite machine to this `file`")
+	s.svgFlag(cmd)
 	return cmd
 }
 

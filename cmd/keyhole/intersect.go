@@ -38,6 +38,7 @@ is a shortest witness (found), a proof (empty), or an assurance up to a length (
 	boundFlag(cmd, &options.MaxActions, "max-actions", "", "look for witnesses of at most N actions")
 	choiceFlag(cmd, &options.Language, "language", "the model's observations, Tr, Tr^p or Tr_delta", queue.Async, queue.AsyncPartial, queue.AsyncQuiescent)
 	cmd.Flags().BoolVar(&options.DelayProperty, "delay-property", false, "let the property's outputs be delayed too")
+	s.svgFlag(cmd)
 	return cmd
 }
 

@@ -18,10 +18,10 @@ func init() { commands = append(commands, mutateCommand) }
 
 type mutateFlags struct {
 	networkFlags
-	faults                          []string
-	domain, suite, output, survivor string
-	maxInputs                       solver.Bound
-	list                            bool
+	faults                                  []string
+	domain, suite, output, survivor, report string
+	maxInputs                               solver.Bound
+	list                                    bool
 }
 
 func mutateCommand(s *session) *cobra.Command {
@@ -53,6 +53,8 @@ With --suite it scores that suite, and -o writes it with what it lacks added.`,
 	cmd.Flags().BoolVar(&flags.list, "list", false, "print every transition, fault and test, however many there are")
 	boundFlag(cmd, &flags.maxInputs, "max-inputs", "k", "use tests of at most N inputs")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the suite to this `file`")
+	s.svgFlag(cmd)
+	reportFlag(cmd, &flags.report)
 	return cmd
 }
 
@@ -79,6 +81,8 @@ func (s *session) mutate(operands []string, flags *mutateFlags) (err error) {
 	switch {
 	case flags.faults != nil && flags.domain != "":
 		return errors.New("give either --faults or --domain, not both")
+	case flags.report != "" && flags.domain != "":
+		return errors.New("--report shows single faults by transition, so it does not go with --domain")
 	case flags.survivor != "" && (flags.domain == "" || flags.suite == ""):
 		return errors.New("--survivor needs --domain and --suite")
 	}

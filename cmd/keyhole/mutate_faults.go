@@ -94,7 +94,18 @@ func (s *session) mutateFaults(m *mutation) error {
 	if err := s.settleMutation(m, result.Result, body.Unknown == 0, "single fault ("+firstFew(kinds, ", ", func(k models.FaultKind) string { return string(k) })+")"); err != nil {
 		return err
 	}
+	if m.flags.report != "" {
+		if body.Verdict == verdictUnknown {
+			body.Stopped = s.stopReason()
+		}
+		if err := s.saveReport(m.flags.report, body.report(result.Findings), body.printHeadline); err != nil {
+			return err
+		}
+	}
 	return s.answer(&body, func(p *printer) {
+		if f, found := killable(result.Findings); found {
+			p.offer(func() witness { return body.killing(f) })
+		}
 		body.printHeadline(p)
 		body.printTransitions(p)
 		body.printFaults(p, result.Findings)
@@ -128,6 +139,17 @@ func becomes(m *models.Machine, f models.Fault) string {
 		return fmt.Sprint(f.Changed.Delay)
 	}
 	return f.Changed.Guard.String()
+}
+
+// faultChange says what a fault makes of its transition, such as "target idle".
+func faultChange(kind models.FaultKind, value string) string {
+	switch kind {
+	case models.TransferFault:
+		return "target " + models.Quote(value)
+	case models.GuardFault:
+		return "guard " + value
+	}
+	return string(kind) + " " + models.Quote(value)
 }
 
 func (a *faultsAnswer) printHeadline(p *printer) {
@@ -201,14 +223,7 @@ func (a *faultsAnswer) printFaults(p *printer, findings []mutate.Finding) {
 		if f.Test != nil {
 			test = fmt.Sprintf(" (test %d)", *f.Test+1)
 		}
-		part := string(f.Kind)
-		if f.Kind == models.TransferFault {
-			part = "target"
-		}
-		if f.Kind != models.GuardFault {
-			f.Becomes = models.Quote(f.Becomes)
-		}
-		p.line("  %s, with %s %s%s", m.Describe(m.Rules()[findings[i].Rule]), part, f.Becomes, test)
+		p.line("  %s, with %s%s", m.Describe(m.Rules()[findings[i].Rule]), faultChange(f.Kind, f.Becomes), test)
 	}
 	p.moreRows(len(rows), a.flags.list)
 	if len(rows) < len(a.Faults) {

@@ -22,9 +22,14 @@ type networkFlags struct {
 
 // register adds --embedded, --rename and --time.
 func (f *networkFlags) register(cmd *cobra.Command) {
+	f.registerWiring(cmd)
+	choiceFlag(cmd, &f.time, "time", "the waits that a tester can use, dense by default", "", models.DenseTime, models.TickTime)
+}
+
+// registerWiring adds --embedded and --rename.
+func (f *networkFlags) registerWiring(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.embedded, "embedded", nil, "the tester cannot reach the component with this `name`; repeat for several")
 	cmd.Flags().StringArrayVar(&f.renames, "rename", nil, "rename a component's message by a `rule` NAME:OLD=NEW; ?OLD is an input, !OLD an output, and * is any text")
-	choiceFlag(cmd, &f.time, "time", "the waits that a tester can use, dense by default", "", models.DenseTime, models.TickTime)
 }
 
 // registerComponent adds --component.
@@ -63,6 +68,11 @@ func (s *session) loadNetwork(operands []string, flags *networkFlags) (*network,
 		}
 		machines[c] = m
 	}
+	return s.wireNetwork(machines, flags)
+}
+
+// wireNetwork renames the messages of the machines in place, and wires them together.
+func (s *session) wireNetwork(machines []*models.Machine, flags *networkFlags) (*network, error) {
 	renamings, err := parseRenamings(machines, flags.renames)
 	if err != nil {
 		return nil, err

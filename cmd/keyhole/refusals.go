@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/internal/atomicfile"
+	"github.com/keyhole/keyhole/internal/render"
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/format"
 	"github.com/keyhole/keyhole/solver"
@@ -47,7 +48,7 @@ are hidden.`,
 	f.env.register(cmd)
 	cmd.Flags().BoolVar(&f.showGates, "show-gates", false, "compose with the environment, but do not hide the gates")
 	listFlag(cmd, &f.hide, "hide", "hide these `actions`, such as a,b")
-	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the graph to this `file`: JSON if it ends in .json, else DOT")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the graph to this `file`: JSON if it ends in .json, a picture if in .svg, .pdf or .png, else DOT")
 	return cmd
 }
 
@@ -64,6 +65,10 @@ func (s *session) refusals(operand string, f refusalsFlags) error {
 	switch {
 	case hasExtension(f.output, ".json"):
 		err = atomicfile.Write(f.output, func(w io.Writer) error { return format.WriteRefusalJSON(w, g) })
+	case isPicture(f.output):
+		var picture render.Graph
+		picture.Add(render.OfRefusals(g))
+		f.output, err = s.savePicture(f.output, &picture)
 	case f.output != "":
 		err = atomicfile.Write(f.output, func(w io.Writer) error { return format.WriteRefusalDOT(w, g) })
 	case s.flags.json:

@@ -71,6 +71,7 @@ parallel; those of a server run one at a time unless --jobs says otherwise.`,
 	flags.DurationVar(&f.Tolerance, "tolerance", 0, "the `time` by which an output may be early or late (default a quarter of a tick)")
 	flags.StringVar(&f.junit, "junit", "", "write the results to this `file` as JUnit XML")
 	flags.StringVar(&f.logs, "logs", "", "write a log of each failing test in this `folder`, for trace --log")
+	s.svgFlag(cmd)
 	return cmd
 }
 

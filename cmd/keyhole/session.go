@@ -130,7 +130,10 @@ func (s *session) stopReason() string {
 func (s *session) warn(format string, args ...any) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	warning := fmt.Sprintf(format, args...)
+	s.warnLocked(fmt.Sprintf(format, args...))
+}
+
+func (s *session) warnLocked(warning string) {
 	s.warnings = append(s.warnings, warning)
 	s.progress.clear()
 	fmt.Fprintf(os.Stderr, "keyhole: warning: %s\n", warning)

@@ -39,6 +39,7 @@ livelock, or where no transition applies.`,
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&text, "steps", "", "the `inputs`, separated by spaces, each with its wait after an @")
+	s.svgFlag(cmd)
 	return cmd
 }
 

@@ -69,6 +69,7 @@ input (exception), or that the specification cannot show (forbidden), decides.`,
 	}
 	log.register(cmd)
 	languageFlag(cmd, &language)
+	s.svgFlag(cmd)
 	return cmd
 }
 

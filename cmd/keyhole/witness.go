@@ -46,6 +46,7 @@ func (w witness) caption() string {
 
 // witness is the one way to print a witness.
 func (p *printer) witness(w witness) {
+	p.offer(func() witness { return w })
 	p.line("")
 	for _, line := range w.chart().Lines() {
 		p.line("  %s", line)
