@@ -51,7 +51,7 @@ For a transition that cannot be covered, show the race that is in the way.`,
 	traceBoundFlags(cmd, &flags.MaxInputs, &flags.MaxOutputs)
 	boundFlag(cmd, &flags.inputs, "input-capacity", "", "use only traces that fit an input queue of this size")
 	boundFlag(cmd, &flags.outputs, "output-capacity", "", "use only traces that fit an output queue of this size")
-	boundFlag(cmd, &flags.beam, "beam", "", "traces that the SAT engine tries at each depth before it calls the solver (default 256; 0 on small models)")
+	boundFlag(cmd, &flags.beam, "beam", "", "traces that the SAT engine tries at each depth before it calls the solver (default 64; 0 on small models)")
 	cmd.Flags().StringVarP(&flags.suite, "output", "o", "", "write the test suite to this `file`")
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list every transition and every obstacle, however many there are")
 	s.svgFlag(cmd)

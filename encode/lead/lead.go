@@ -46,6 +46,8 @@ type Encoder struct {
 	// silent gives each state its component under internal steps. The witness has
 	// one variable for a component, so that no cycle supports itself.
 	silent  []int32
+	bundled [][]bundle // by state, made on demand
+	clause  []cnf.Lit
 	layers  []*layer
 	lead    int
 	pending []placedRun // runs whose consequences are not written yet
@@ -90,10 +92,15 @@ func (c *choice) letter(f *cnf.Formula, l models.Label) cnf.Lit {
 	return c.lits[l]
 }
 
-func (c *choice) all() []cnf.Lit {
-	lits := make([]cnf.Lit, len(c.keys))
-	for i, l := range c.keys {
-		lits[i] = c.lits[l]
+func (c *choice) all() []cnf.Lit { return c.of(c.keys) }
+
+// of gives the variables of those labels that have one.
+func (c *choice) of(labels []models.Label) []cnf.Lit {
+	lits := make([]cnf.Lit, 0, len(labels)+1)
+	for _, l := range labels {
+		if lit := c.lits[l]; lit != 0 {
+			lits = append(lits, lit)
+		}
 	}
 	return lits
 }
@@ -101,6 +108,7 @@ func (c *choice) all() []cnf.Lit {
 // New starts an encoding with no layer.
 func New(formula *cnf.Formula, spec *models.LTS, options Options) *Encoder {
 	e := &Encoder{Formula: formula, spec: spec, options: options, silent: graph.Of(spec, models.Internal).Components().Of}
+	e.bundled = make([][]bundle, spec.StateCount())
 	if options.Measured {
 		e.pumping, e.pumps = graph.Pumping(spec), formula.Fresh()
 	}

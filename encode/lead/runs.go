@@ -39,7 +39,8 @@ func (e *Encoder) implyRun(l *layer, r run, unless ...cnf.Lit) {
 		l.runs.put(r, lit)
 		e.pending = append(e.pending, placedRun{l, r})
 	}
-	e.Add(append(unless, lit)...)
+	e.clause = append(append(e.clause[:0], unless...), lit)
+	e.Add(e.clause...)
 }
 
 func (e *Encoder) closeRuns() {
@@ -158,13 +159,13 @@ func (e *Encoder) read(l *layer, r run) {
 	if r.behind > 0 {
 		return
 	}
-	for _, b := range e.bundles(l, r.state) {
-		target := run{state: b.to, matched: r.matched, queued: r.queued}
-		if len(b.others) < len(b.letters) {
-			e.implyRun(next, target, append(b.others, lit.Not())...)
+	for _, b := range e.bundles(r.state) {
+		target, letters := run{state: b.to, matched: r.matched, queued: r.queued}, l.input.of(b.inputs)
+		if b.most && len(letters) > 0 {
+			e.implyRun(next, target, append(l.input.of(b.others), lit.Not())...)
 			continue
 		}
-		for _, letter := range b.letters {
+		for _, letter := range letters {
 			e.implyRun(next, target, lit.Not(), letter.Not())
 		}
 	}

@@ -1,6 +1,8 @@
 package lead
 
 import (
+	"slices"
+
 	"github.com/keyhole/keyhole/encode/cnf"
 	"github.com/keyhole/keyhole/models"
 )
@@ -92,13 +94,13 @@ func (e *Encoder) enter(l *layer, useful func(models.State) bool) *positions {
 	} else {
 		before := e.layers[l.index-1]
 		for _, s := range before.waiting.states {
-			for _, bundle := range e.bundles(before, s) {
-				if useful(bundle.to) {
+			for _, b := range e.bundles(s) {
+				if useful(b.to) {
 					way := support{source: before.waiting.at(s)}
-					if len(bundle.others) > 0 {
-						way.letters = bundle.letters
+					if !b.most || len(b.others) > 0 {
+						way.letters = before.input.of(b.inputs)
 					}
-					e.arrive(entry, bundle.to, way)
+					e.arrive(entry, b.to, way)
 				}
 			}
 		}
@@ -108,39 +110,42 @@ func (e *Encoder) enter(l *layer, useful func(models.State) bool) *positions {
 }
 
 // bundle is the parallel input transitions from one state to another. Since the
-// state forbids what it lacks, the input is one of letters or one of others.
+// state forbids what it lacks, the input is one of inputs or one of others.
 type bundle struct {
-	to              models.State
-	letters, others []cnf.Lit
+	to     models.State
+	inputs []models.Label
+	// others is listed only for a bundle that has most of the state's inputs.
+	most   bool
+	others []models.Label
 }
 
-func (e *Encoder) bundles(l *layer, s models.State) []bundle {
-	var bundles []bundle
-	var specified []cnf.Lit
+func (e *Encoder) bundles(s models.State) []bundle {
+	if e.bundled[s] != nil {
+		return e.bundled[s]
+	}
+	bundles := []bundle{}
+	var specified []models.Label
 	index := map[models.State]int{}
 	for _, t := range e.spec.From(s) {
-		letter := l.input.lits[t.Label]
-		if letter == 0 {
+		if e.spec.Kind(t.Label) != models.Input {
 			continue
-		}
-		if len(specified) == 0 || specified[len(specified)-1] != letter {
-			specified = append(specified, letter)
 		}
 		if _, known := index[t.To]; !known {
 			index[t.To], bundles = len(bundles), append(bundles, bundle{to: t.To})
 		}
-		bundles[index[t.To]].letters = append(bundles[index[t.To]].letters, letter)
+		b := &bundles[index[t.To]]
+		b.inputs, specified = append(b.inputs, t.Label), append(specified, t.Label)
 	}
+	specified = slices.Compact(specified)
 	for i := range bundles {
-		own := bundles[i].letters // in the order of specified
-		for _, letter := range specified {
-			if len(own) > 0 && own[0] == letter {
-				own = own[1:]
-			} else {
-				bundles[i].others = append(bundles[i].others, letter)
-			}
+		if b := &bundles[i]; 2*len(b.inputs) > len(specified) {
+			b.most, b.others = true, slices.DeleteFunc(slices.Clone(specified), func(l models.Label) bool {
+				_, own := slices.BinarySearch(b.inputs, l)
+				return own
+			})
 		}
 	}
+	e.bundled[s] = bundles
 	return bundles
 }
 

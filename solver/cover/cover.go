@@ -30,7 +30,7 @@ type Options struct {
 	// Queues, if set, admits only traces that overflow neither queue.
 	Queues *queue.Capacities
 	// Beam is how many traces of each length the SAT engine tries before it calls
-	// the solver. 0 means 256 on models of more than 120 transitions and none on
+	// the solver. 0 means 64 on models of more than 120 transitions and none on
 	// smaller ones; a negative number means none.
 	Beam int
 }

@@ -28,7 +28,7 @@ func TestShortCutsChangeNoAnswer(t *testing.T) {
 		problem, task := NewProblem(m, false, 0), Task{Bound: 5, Limit: queue.Unlimited}
 		plain, cut := problem.NewLedger(task), problem.NewLedger(task)
 		var stats solver.Stats
-		if err := cut.probe(t.Context(), 1, Far, &stats); err != nil {
+		if err := cut.probe(t.Context(), 10, &stats); err != nil {
 			t.Fatal(err)
 		}
 		open := cut.outlook().open

@@ -33,7 +33,7 @@ func (l *Ledger) Explicit(ctx context.Context, settings solver.Settings, stats *
 			continue
 		}
 		next = shortcutGrowth * s.nodeCount
-		if err := l.probe(ctx, 1+s.nodeCount/64, s.nodeCount, stats); err != nil {
+		if err := l.probe(ctx, s.nodeCount, stats); err != nil {
 			return err
 		}
 		l.relax(ctx, s.work/2)
@@ -47,10 +47,12 @@ func (l *Ledger) Explicit(ctx context.Context, settings solver.Settings, stats *
 	return nil
 }
 
-// probe sends a beam from the start, and gives up once it has gone so many nodes without news.
-func (l *Ledger) probe(ctx context.Context, width, patience int, stats *solver.Stats) (err error) {
-	beam := l.newSearch(width)
-	for !beam.done() && beam.nodeCount-beam.lastFind < patience && err == nil {
+// probe sends a beam from the start, as wide as about so many nodes allow.
+func (l *Ledger) probe(ctx context.Context, nodes int, stats *solver.Stats) (err error) {
+	const branching, overdraft = 3, 4
+	depth := int(slices.Max(l.outlook().latest)) + 2
+	beam := l.newSearch(1 + nodes/(branching*depth))
+	for !beam.done() && beam.nodeCount < overdraft*nodes && err == nil {
 		err = beam.step(ctx)
 	}
 	stats.Nodes += beam.nodeCount

@@ -47,7 +47,7 @@ func (p *Prover) Close() { p.session.Close() }
 // One call of the solver for each transition is too dear on a large model, so a
 // beam goes with it. A small model is left to the solver alone.
 const (
-	defaultBeam = 256
+	defaultBeam = 64
 	smallModel  = 120 // transitions
 )
 

@@ -50,7 +50,6 @@ type search struct {
 	escaped []models.State
 	// nodeCount counts nodes, and work the states in them.
 	nodeCount, work int
-	lastFind        int // the node count at the latest witness
 
 	gatherer         belief.Gatherer
 	states, filtered belief.Set
@@ -220,7 +219,7 @@ func (s *search) harvest(states belief.Set, trail trailID, input models.Label) {
 		for index, end := s.Span(state, input); index < end; index++ {
 			if s.wants(int(index), s.level+1) {
 				if found == nil {
-					found, s.lastFind = &Witness{s.level + 1, s.word(trail, input)}, s.nodeCount
+					found = &Witness{s.level + 1, s.word(trail, input)}
 				}
 				s.offer(int(index), found)
 			}

@@ -45,6 +45,10 @@ func (t *Table[T]) Intern(members []T) (set ID, fresh bool) {
 		}
 	}
 	t.entries = append(t.entries, entry{len(t.members), uint32(len(members)), hash, signature})
+	if cap(t.members)-len(t.members) < len(members) {
+		// append would grow a large slice by a quarter, and copy each member five times.
+		t.members = slices.Grow(t.members, len(t.members)+len(members))
+	}
 	t.members = append(t.members, members...)
 	t.slots[slot] = ID(len(t.entries))
 	return ID(len(t.entries) - 1), true
