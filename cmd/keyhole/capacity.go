@@ -77,7 +77,7 @@ func (s *session) suiteCapacity(spec *models.LTS, path string, options capacity.
 	}
 	body := suiteCapacityAnswer{verdictOf(result.Verdict, result.Stats), result.Capacities, result.InputWitness, result.OutputWitness}
 	return s.answer(&body, func(p *printer) {
-		p.line("Minimal: the suite needs an input queue of %v and an output queue of %v.", result.Input, result.Output)
+		p.line("Minimal: input capacity %v, output capacity %v. No trace of the suite overflows these queues.", result.Input, result.Output)
 		p.fullest("input", result.Input, result.InputWitness)
 		p.fullest("output", result.Output, result.OutputWitness)
 		p.line("Without --suite, 'keyhole capacity' looks for other traces that need less.")

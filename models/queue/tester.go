@@ -3,7 +3,6 @@ package queue
 import (
 	"context"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
@@ -64,7 +63,7 @@ func branch(words []models.Word, depth int) [][]models.Word {
 // in such an action gives a test for that very fault. Once an input was unsafe,
 // only the words themselves can fail.
 func (s *System) Test(ctx context.Context, words []models.Word) (models.QueueTest, error) {
-	b := &testBuilder{System: s, ctx: ctx, shared: map[string]models.NodeID{}, tails: map[string]models.NodeID{}}
+	b := &testBuilder{System: s, ctx: ctx, actions: map[models.Action]int{}, shared: map[string]models.NodeID{}, tails: map[string]models.NodeID{}}
 	root := b.follow(s.Start(), words, 0, false)
 	if ctx.Err() != nil {
 		return models.QueueTest{}, context.Cause(ctx)
@@ -74,17 +73,36 @@ func (s *System) Test(ctx context.Context, words []models.Word) (models.QueueTes
 
 type testBuilder struct {
 	*System
-	ctx    context.Context
-	nodes  []models.Node
-	shared map[string]models.NodeID // by a node's contents
-	tails  map[string]models.NodeID // by view
+	ctx     context.Context
+	nodes   []models.Node
+	actions map[models.Action]int
+	shared  map[string]models.NodeID // by a node's contents
+	tails   map[string]models.NodeID // by view
 }
 
 // unbuilt marks a tail that is being built, and that no cycle has come back to yet.
 const unbuilt models.NodeID = -1
 
+// edge packs an action, which need not be the model's, with the node that it leads to.
+func (b *testBuilder) edge(a models.Action, next models.NodeID) uint64 {
+	number, known := b.actions[a]
+	if !known {
+		number, b.actions[a] = len(b.actions), len(b.actions)
+	}
+	return uint64(number)<<32 | uint64(next)
+}
+
 func (b *testBuilder) add(node models.Node) models.NodeID {
-	key := fmt.Sprintf("%q %d %t %#v", node.Send, node.Next, node.Passes(), node.Observe) // maps print in order
+	edges := make([]uint64, 0, len(node.Observe)+1)
+	if !node.Passes() {
+		edges = append(edges, b.edge(node.Send, node.Next))
+	}
+	for a, next := range node.Observe {
+		edges = append(edges, b.edge(a, next))
+	}
+	slices.Sort(edges)
+	bytes, _ := binary.Append(nil, binary.LittleEndian, edges) // numbers always encode
+	key := string(bytes)
 	id, known := b.shared[key]
 	if !known {
 		id = models.NodeID(len(b.nodes))

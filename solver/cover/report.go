@@ -18,8 +18,14 @@ func (r *Result) report(ledger *covering.Ledger) error {
 	r.spread()
 	r.replay = covering.NewReplay(p.LTS, p.Measured)
 	r.Transitions, r.Verdict = make([]Transition, len(r.witnesses)), Complete
-	sharing := map[*covering.Witness][]models.Transition{}
-	words := map[*covering.Witness]models.Word{}
+	// Transitions that share a witness share its word and its replay.
+	type shared struct {
+		witness     *covering.Witness
+		word        models.Word
+		transitions []models.Transition
+	}
+	var distinct []shared
+	numbers := make(map[*covering.Witness]int, len(r.witnesses))
 	for i, t := range p.Transitions() {
 		answer, w := Transition{Move: p.Move(t), Status: Unsettled, index: i}, r.witnesses[i]
 		// An output or an internal step is settled once no shorter way to it can turn up.
@@ -30,10 +36,12 @@ func (r *Result) report(ledger *covering.Ledger) error {
 		}
 		switch {
 		case settled && w != nil:
-			if sharing[w] == nil {
-				words[w] = p.Word(w.Word)
+			n, known := numbers[w]
+			if !known {
+				n, numbers[w], distinct = len(distinct), len(distinct), append(distinct, shared{witness: w, word: p.Word(w.Word)})
 			}
-			answer.Status, answer.K, answer.Trace, sharing[w] = Covered, w.Inputs, words[w], append(sharing[w], t)
+			distinct[n].transitions = append(distinct[n].transitions, t)
+			answer.Status, answer.K, answer.Trace = Covered, w.Inputs, distinct[n].word
 		case settled:
 			answer.Status = BeyondBound
 			if r.Verdict == Complete {
@@ -44,8 +52,8 @@ func (r *Result) report(ledger *covering.Ledger) error {
 		}
 		r.Transitions[i] = answer
 	}
-	for w, transitions := range sharing {
-		if _, err := r.replay.Check(w, r.limit, transitions...); err != nil {
+	for _, d := range distinct {
+		if _, err := r.replay.Check(d.witness, r.limit, d.transitions...); err != nil {
 			return err
 		}
 	}

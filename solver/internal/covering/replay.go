@@ -18,6 +18,11 @@ type Replay struct {
 	Root     *Prefix
 	children map[edge]*Prefix
 	marks    []*Prefix
+	// trivial says that no state lacks an input and no queue is measured, so every trace will do.
+	trivial bool
+	// path has the prefixes of the last word followed, which the next often shares.
+	word []models.Label
+	path []*Prefix
 }
 
 type edge struct {
@@ -43,6 +48,7 @@ func NewReplay(spec *models.LTS, measured bool) *Replay {
 		r.reach(r.Root, s)
 	}
 	r.finish(r.Root)
+	r.path, r.trivial = []*Prefix{r.Root}, !measured && spec.PartiallySpecified() == nil
 	return r
 }
 
@@ -65,15 +71,24 @@ func (r *Replay) finish(p *Prefix) {
 	}
 }
 
-// After extends a word by one action.
+// After extends a word by one action, and remembers the result.
 func (r *Replay) After(p *Prefix, l models.Label) *Prefix {
-	if next := r.children[edge{p, l}]; next != nil {
-		return next
+	next := r.children[edge{p, l}]
+	if next == nil {
+		next = r.step(p, l)
+		r.children[edge{p, l}] = next
 	}
-	next := &Prefix{Inputs: p.Inputs, Safe: p.Safe, Need: p.Need, View: p.View.After(r.spec.Action(l))}
-	if r.spec.Kind(l) == models.Input {
+	return next
+}
+
+func (r *Replay) step(p *Prefix, l models.Label) *Prefix {
+	next, a := &Prefix{Inputs: p.Inputs, Safe: p.Safe, Need: p.Need}, r.spec.Action(l)
+	if a.Kind == models.Input {
 		next.Inputs++
-		next.Safe = p.Safe && !next.View.Exception()
+	}
+	if !r.trivial {
+		next.View = p.View.After(a)
+		next.Safe = p.Safe && (a.Kind != models.Input || !next.View.Exception())
 	}
 	for _, s := range p.States {
 		for _, t := range r.spec.On(s, l) {
@@ -81,25 +96,27 @@ func (r *Replay) After(p *Prefix, l models.Label) *Prefix {
 		}
 	}
 	r.finish(next)
-	r.children[edge{p, l}] = next
 	return next
 }
 
-// Follow replays a whole word.
-func (r *Replay) Follow(word []models.Label) *Prefix {
-	p := r.Root
-	for _, l := range word {
-		p = r.After(p, l)
+func (r *Replay) follow(word []models.Label) *Prefix {
+	shared := 0
+	for shared < min(len(word), len(r.word)) && word[shared] == r.word[shared] {
+		shared++
 	}
-	return p
+	r.word, r.path = word, r.path[:shared+1]
+	for _, l := range word[shared:] {
+		r.path = append(r.path, r.After(r.path[len(r.path)-1], l))
+	}
+	return r.path[len(word)]
 }
 
 // Check replays a witness of the transitions, and gives its need.
 func (r *Replay) Check(w *Witness, limit queue.Capacities, transitions ...models.Transition) (queue.Capacities, error) {
-	before := r.Follow(w.Word[:max(0, len(w.Word)-1)])
+	before := r.follow(w.Word[:max(0, len(w.Word)-1)])
 	whole := before
 	if len(w.Word) > 0 {
-		whole = r.After(before, w.Word[len(w.Word)-1])
+		whole = r.step(before, w.Word[len(w.Word)-1])
 	}
 	for _, t := range transitions {
 		covers := r.spec.Kind(t.Label) == models.Internal && slices.Contains(whole.States, t.From) ||
