@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/keyhole/keyhole/solver"
@@ -123,21 +122,4 @@ func (s *session) seal(e *envelope) {
 	if slices.Contains(failing, e.Verdict) {
 		s.status = statusViolation
 	}
-}
-
-// printer writes an answer as text. A failed write is reported when it is flushed.
-type printer struct {
-	*bufio.Writer
-	offered func() witness // the first witness, for --svg
-}
-
-// line prints one line.
-func (p *printer) line(format string, args ...any) { _, _ = fmt.Fprintf(p, format+"\n", args...) }
-
-// count writes "1 test" or "2 tests".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

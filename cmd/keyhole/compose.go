@@ -130,14 +130,3 @@ func (s *session) composed(n *network, flags *composeFlags) (compose.Result, err
 	}
 	return result, err
 }
-
-// inTime names the time domain, where it matters, at the end of a sentence.
-func inTime(timed bool, time models.TimeDomain) string {
-	switch {
-	case !timed:
-		return ""
-	case time == models.TickTime:
-		return ", in ticks"
-	}
-	return ", in dense time"
-}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/conform"
+	"github.com/keyhole/keyhole/solver/refusal"
 )
 
 func init() { commands = append(commands, conformCommand) }
@@ -33,19 +32,6 @@ type conformAnswer struct {
 	Proof          conform.Proof    `json:"proof,omitempty"`
 	ReverseProof   conform.Proof    `json:"reverse_proof,omitempty"`
 	reach
-}
-
-// reach says how far an answer without a witness or a proof goes.
-type reach struct {
-	MaxActions *solver.Bound `json:"max_actions,omitempty"`
-	Longer     int           `json:"longer_action_count,omitempty"`
-}
-
-func reachOf(bounded bool, bound solver.Bound, longer int) reach {
-	if !bounded || bound < 0 {
-		return reach{}
-	}
-	return reach{&bound, longer}
 }
 
 func conformCommand(s *session) *cobra.Command {
@@ -152,69 +138,37 @@ func (s *session) saveCounterexample(impl, spec *models.LTS, result conform.Resu
 	return s.saveQueueSuite(flags.output, suite)
 }
 
-func (p *printer) counterexample(impl, spec *models.LTS, result conform.Result, flags conformFlags) {
-	culprit, judge := "implementation", "specification"
-	if result.Reversed {
-		culprit, judge, impl = judge, culprit, spec
+// embedBoth puts both models in the environment, if the flags name one.
+func (s *session) embedBoth(impl, spec *models.LTS, flags conformFlags) (_, _ *models.LTS, err error) {
+	if flags.env.operand == "" && flags.env.gates == nil {
+		return impl, spec, nil
 	}
-	word := result.Counterexample
-	fault := fmt.Sprintf("can show a word of %s that the %s cannot", count(len(word), "action"), judge)
-	if flags.relation == conform.AsyncQuiescent {
-		fault = fmt.Sprintf("can be silent after a word of %s, and the %s cannot", count(len(word), "action"), judge)
+	if flags.relation.Directed() {
+		return nil, nil, fmt.Errorf("--env and --gates go with trace, conf and their family, not with %s", flags.relation)
 	}
-	p.line("Fails %s: the %s %s.", flags.relation, culprit, fault)
-	p.witness(witness{Observed: word, Run: result.Run, Forbidden: len(word) > 0 && word[len(word)-1].Kind != models.Input})
-	p.sinkNote(impl, result.Run)
-	switch {
-	case flags.output != "":
-		p.line("Wrote a test for it to %s. Apply it with 'keyhole run'.", flags.output)
-	case flags.relation.Delayed():
-		p.line("No counterexample is shorter. Add -o test.json to make a test of it.")
-	case flags.relation == conform.Ioco:
-		p.line("No counterexample is shorter. --relation queue-suspension tells whether queues hide the fault.")
+	env, err := s.loadEnvironment(flags.env, spec, impl)
+	if err != nil {
+		return nil, nil, err
 	}
-}
-
-var conformProofs = map[conform.Proof]string{
-	conform.Exhausted:      "the search ran out of new states",
-	conform.TraceInclusion: "the models conform even with no delay",
-	conform.Alternating:    "inputs and outputs alternate in both models, and their traces conform",
-	conform.Regular:        "no cycle mixes inputs and outputs, so a finite automaton has all that is allowed",
-	conform.BoundedDelay:   "every word is allowed with at most two blocks of outputs under way",
-}
-
-func (p *printer) assurance(result conform.Result, flags conformFlags) {
-	relation := string(flags.relation)
-	if flags.options.BothWays {
-		relation += " both ways"
+	embed := func(role string, m *models.LTS) (*models.LTS, error) {
+		system, err := env.Embed(s.ctx, m)
+		if _, diverges := errors.AsType[*refusal.DivergenceError](err); diverges && flags.relation == conform.Trace || err == nil {
+			return system.LTS, nil
+		}
+		return nil, fmt.Errorf("with the %s in the environment, %w", role, err)
 	}
-	if result.Verdict == conform.HoldsToBound {
-		p.line("Holds to the bound: %s has no counterexample of at most %s.", relation, count(int(result.Bound), "action"))
-		p.beyondBound("counterexample", result.Longer, flags.options.MaxActions)
-		return
+	embeddedSpec, err := embed("specification", spec)
+	if err != nil {
+		return nil, nil, err
 	}
-	p.line("Holds: %s has no counterexample of any length.", relation)
-	p.line("Proof (%s): %s.", result.Proof, conformProofs[result.Proof])
-	if reverse := cmp.Or(result.ReverseProof, result.Proof); reverse != result.Proof {
-		p.line("Proof of the reverse (%s): %s.", reverse, conformProofs[reverse])
+	embeddedImpl, err := embed("implementation", impl)
+	if err != nil {
+		return nil, nil, err
 	}
-}
-
-// beyondBound says what a bounded answer leaves open.
-func (p *printer) beyondBound(evidence string, longer int, given solver.Bound) {
-	switch {
-	case longer > 0:
-		p.line("There is a longer %s: see it with --max-actions %d.", evidence, longer)
-	case given == solver.NoBound:
-		p.line("This is no proof: the search stopped at its default. Give --max-actions to go further.")
-	default:
-		p.line("This is no proof: a longer %s may exist. Raise --max-actions, or leave it out to try harder for a proof.", evidence)
+	for _, a := range models.Shared(impl, env.Model) {
+		if !env.IsGate(a) {
+			s.warn("the implementation and the environment share %v, which the specification lacks: it is no gate unless --gates names it", a)
+		}
 	}
-}
-
-func (p *printer) unknownBeyond(reason, evidence string, settled reach) {
-	p.line("Unknown: %s.", reason)
-	if settled.MaxActions != nil {
-		p.line("There is no %s of at most %s.", evidence, count(int(*settled.MaxActions), "action"))
-	}
+	return embeddedImpl, embeddedSpec, s.warnOfExcess(env, spec)
 }

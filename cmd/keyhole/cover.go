@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/models/graph"
 	"github.com/keyhole/keyhole/models/queue"
 	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/cover"
@@ -62,23 +61,6 @@ For a transition that cannot be covered, show the race that is in the way.`,
 func traceBoundFlags(cmd *cobra.Command, inputs *solver.Bound, outputs *int) {
 	boundFlag(cmd, inputs, "max-inputs", "k", "the most inputs in a trace (default: twice the longest direct way, and at least 32)")
 	cmd.Flags().IntVar(outputs, "max-outputs", 0, "at most `N` outputs in a row in a trace (default: twice the number of states)")
-}
-
-// loadQueued reads a specification, and warns of what the theory of queues leaves out.
-func (s *session) loadQueued(operand string) (*models.LTS, error) {
-	spec, err := s.loadIOTS(operand)
-	if err != nil {
-		return nil, err
-	}
-	if deadlocks := graph.Deadlocks(spec); len(deadlocks) > 0 {
-		s.warn("state %s is a deadlock: inputs sent there stay in the queue", models.Quote(spec.StateName(deadlocks[0])))
-	}
-	if cycle := graph.Cycle(spec, models.Output, models.Internal); len(cycle.Word()) > 0 {
-		s.warn("state %s is on a cycle of outputs: it can fill any queue, and traces keep to --max-outputs in a row", models.Quote(cycle[0].From))
-	} else if cycle != nil {
-		s.warn("state %s is on a cycle of internal steps: the system may never come to rest", models.Quote(cycle[0].From))
-	}
-	return spec, nil
 }
 
 func (s *session) cover(operand string, flags *coverFlags) (err error) {

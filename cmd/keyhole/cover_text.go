@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver/cover"
@@ -69,12 +68,11 @@ func (p *printer) covered(result *cover.Result, listed bool) {
 		p.line("Half of them need at most %s, and the hardest needs %d. --all lists each with its trace.", count(middle.K, "input"), last.K)
 		return
 	}
-	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "  k\ttransition\tsafe trace")
+	rows := []string{"  k\ttransition\tsafe trace"}
 	for _, t := range covered {
-		fmt.Fprintf(table, "  %d\t%v\t%s\n", t.K, t.Move, cmp.Or(t.Trace.String(), "(empty)"))
+		rows = append(rows, fmt.Sprintf("  %d\t%v\t%s", t.K, t.Move, cmp.Or(t.Trace.String(), "(empty)")))
 	}
-	_ = table.Flush() // the printer keeps the error
+	p.table(rows)
 }
 
 func (p *printer) obstacles(result *cover.Result, all bool) {

@@ -3,12 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/models/format"
 	"github.com/keyhole/keyhole/solver/refusal"
 )
 
@@ -21,14 +19,6 @@ type environmentFlags struct {
 func (f *environmentFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.operand, "env", "", "the `model` of the environment; the actions that it shares are hidden gates")
 	listFlag(cmd, &f.gates, "gates", "further gates: these `actions`, such as a,b, are blocked unless both sides take part")
-}
-
-// listFlag adds a flag that takes actions separated by commas, and may be repeated.
-func listFlag(cmd *cobra.Command, list *[]string, name, usage string) {
-	cmd.Flags().Func(name, usage, func(text string) error {
-		*list = append(*list, splitOutsideBrackets(text)...)
-		return nil
-	})
 }
 
 // loadEnvironment finds the gates of the specification. One that --gates names
@@ -60,29 +50,6 @@ func (s *session) warnOfExcess(env refusal.Environment, spec *models.LTS) error 
 		s.warn("the environment can offer the gates %s, which the specification lacks, so a conforming extension may be rejected", abridged(excess))
 	}
 	return err
-}
-
-// shownActions is as much of a word as fits in a line or two.
-const shownActions = 24
-
-func abridged(word models.Word) string {
-	if len(word) <= shownActions {
-		return word.String()
-	}
-	return fmt.Sprintf("%v (%d more) %v", word[:shownActions/2], len(word)-shownActions, word[len(word)-shownActions/2:])
-}
-
-// actionSets writes the first few sets of a family as alternatives, or all if most is 0.
-func actionSets(family [][]models.Action, most int) string {
-	var sets []string
-	for i, set := range family {
-		if i == most && most > 0 {
-			sets = append(sets, fmt.Sprintf("%d more", len(family)-most))
-			break
-		}
-		sets = append(sets, format.ActionSet(set))
-	}
-	return strings.Join(sets, " or ")
 }
 
 // originNames names the states of m that a state of its refusal graph stands for.

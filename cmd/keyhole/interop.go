@@ -3,12 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/format"
 	"github.com/keyhole/keyhole/solver/interop"
 )
@@ -108,7 +105,7 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 		if result.Verdict == interop.Unknown {
 			p.line("Unknown: %s. The suite of --criterion transitions stays small.", s.stopReason())
 		} else {
-			p.line("Generated: %s with %s, for %s.", countOf(a.TestCount, "test"), countOf(a.StepCount, "step"), interopGuarantees[a.Criterion])
+			p.line("Generated: %s with %s, for %s.", count(a.TestCount, "test"), count(a.StepCount, "step"), interopGuarantees[a.Criterion])
 		}
 		a.print(p)
 		p.wiring(n)
@@ -134,10 +131,10 @@ func (s *session) loadComposite(operands []string, f *interopFlags) (n *network,
 func (s *session) weighOversize(cause error, result *interop.Result, f *interopFlags) error {
 	advice := "raise --max-tests or --max-steps"
 	if small := result.Sizes[len(result.Sizes)-1]; f.options.Criterion != interop.Transitions {
-		advice = fmt.Sprintf("use --criterion transitions (%s), or %s", atLeast(small, countOf(small.Tests, "test")), advice)
+		advice = fmt.Sprintf("use --criterion transitions (%s), or %s", atLeast(small, count(small.Tests, "test")), advice)
 	}
 	if f.output != "" || !result.Size.Exact {
-		size := atLeast(result.Size, countOf(result.Size.Tests, "test")+" with "+countOf(result.Size.Steps, "step"))
+		size := atLeast(result.Size, count(result.Size.Tests, "test")+" with "+count(result.Size.Steps, "step"))
 		return fmt.Errorf("%w; %s needs %s: %s", cause, f.options.Criterion, size, advice)
 	}
 	s.warn("%v, so it is only counted; to write one, %s", cause, advice)
@@ -155,68 +152,4 @@ func (s *session) saveInterop(composite *interop.Composite, result interop.Resul
 		return nil
 	}
 	return s.saveMachine(f.composite, composite.Machine)
-}
-
-// countOf is count for numbers of paths.
-func countOf(n uint64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.FormatUint(n, 10) + " " + noun + "s"
-}
-
-func atLeast(size interop.Size, text string) string {
-	if size.Exact {
-		return text
-	}
-	return "at least " + text
-}
-
-func designFault(f interop.Fault) string {
-	if f.Outcome == models.Livelock {
-		return fmt.Sprintf("a dialogue never ends: %s keeps getting %s", models.Quote(f.Receiver), models.Quote(f.Message))
-	}
-	return fmt.Sprintf("%s does not accept %s in state %s", models.Quote(f.Receiver), models.Quote(f.Message), models.Quote(f.State))
-}
-
-// The text shows this many faults, and the tests of a suite with no more steps than this.
-const shownDesignFaults, shownInteropSteps = 3, 60
-
-func (a *interopAnswer) print(p *printer) {
-	p.line("The composite machine has %s, and %d interoperating and %s.\n", count(a.StateCount, "state"), a.Interoperating, count(a.Local, "local transition"))
-	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "  criterion\ttests\tsteps")
-	for _, size := range a.Sizes {
-		mark := " "
-		if size.Criterion == a.Criterion {
-			mark = "*"
-		}
-		fmt.Fprintf(table, "%s %s\t%s\t%s\n", mark, size.Criterion, atLeast(size, fmt.Sprint(size.Tests)), atLeast(size, fmt.Sprint(size.Steps)))
-	}
-	_ = table.Flush() // a failed write is reported when p is flushed
-	for _, fault := range a.Faults[:min(len(a.Faults), shownDesignFaults)] {
-		p.line("\nFault in the design: %s.", designFault(fault))
-		p.witness(witness{Steps: fault.Steps})
-	}
-	if more := a.FaultCount - shownDesignFaults; more > 0 {
-		p.line("\nThe design has %s; --json lists up to %d.", count(more, "more fault"), interop.MaxFaults)
-	}
-}
-
-// interopTests lists a small suite, and says where a suite went or how to get it.
-func (p *printer) interopTests(result interop.Result, f *interopFlags) {
-	if result.Tests == nil {
-		return
-	}
-	if f.output != "" {
-		p.line("\nWrote %s.", f.output)
-		return
-	}
-	if result.Size.Tests > 0 && result.Size.Steps <= shownInteropSteps {
-		p.line("\nInputs of the tests:")
-		for test := range result.Tests {
-			p.line("  %s", models.FormatInputs(test.Steps))
-		}
-	}
-	p.line("\nWrite the suite with -o suite.json.")
 }

@@ -191,3 +191,11 @@ func (s *session) warnOfLivelock(n *network, bound solver.Bound) error {
 	}
 	return err
 }
+
+// needMachines accepts the operands of a command on a network.
+func needMachines(cmd *cobra.Command, operands []string) error {
+	if len(operands) == 0 {
+		return fmt.Errorf("%s needs one or more machines, as in:\n%s", cmd.Name(), cmd.Example)
+	}
+	return nil
+}

@@ -43,14 +43,6 @@ livelock, or where no transition applies.`,
 	return cmd
 }
 
-// needMachines accepts the operands of a command on a network.
-func needMachines(cmd *cobra.Command, operands []string) error {
-	if len(operands) == 0 {
-		return fmt.Errorf("%s needs one or more machines, as in:\n%s", cmd.Name(), cmd.Example)
-	}
-	return nil
-}
-
 func (s *session) simulate(operands []string, flags *networkFlags, text string) error {
 	n, err := s.loadNetwork(operands, flags)
 	if err != nil {
@@ -75,21 +67,4 @@ func (s *session) simulate(operands []string, flags *networkFlags, text string) 
 		p.witness(witness{Steps: steps, Network: n.Network})
 		p.wiring(n)
 	})
-}
-
-// ending says, as a predicate, how a step ends.
-func ending(step models.Step, timed bool) string {
-	switch step.Outcome {
-	case models.Livelock:
-		return "ends in a livelock"
-	case models.Undefined:
-		if last := len(step.Messages) - 1; last >= 0 {
-			return fmt.Sprintf("finds no transition of %s for %s", models.Quote(step.Receivers[last]), models.Quote(step.Messages[last]))
-		}
-		return "finds no transition for " + models.Quote(step.Input)
-	}
-	if timed {
-		return fmt.Sprintf("gives %s after %d", models.Quote(step.Output), step.Delay)
-	}
-	return "gives " + models.Quote(step.Output)
 }

@@ -85,35 +85,3 @@ func (s *session) answerTrace(result trace.Result) error {
 	body := traceAnswerOf(result, 0)
 	return s.answer(&body, func(p *printer) { p.judgement(result, 0) })
 }
-
-func (p *printer) judgement(result trace.Result, line int) {
-	place := fmt.Sprintf("action %d", result.At)
-	if line > 0 {
-		place = fmt.Sprintf("line %d", line)
-	}
-	evidence := witness{Observed: result.Observed, Run: result.Run, Trapped: result.Verdict == trace.Exception, Forbidden: result.Verdict == trace.Forbidden}
-	switch result.Verdict {
-	case trace.Forbidden:
-		p.line("Forbidden at %s: %v was seen, where the specification allows %s.", place, result.Observed[len(result.Observed)-1:], alternatives(result.Expected))
-		p.witness(evidence)
-	case trace.Exception:
-		last := result.Run[len(result.Run)-1]
-		p.line("Exception at %s: the system may read %v in state %s, which does not specify it.", place, models.Word{last.Action}, models.Quote(last.From))
-		p.witness(evidence)
-		p.line("Nothing after that can be judged. 'keyhole cover' finds the inputs that are safe to send.")
-	default:
-		p.line("Allowed: the specification can show these %s, and no input is unsafe.", count(result.At, "action"))
-		p.witness(evidence)
-		p.line("Next the tester may see %s.", alternatives(result.Expected))
-	}
-}
-
-func alternatives(actions models.Word) string {
-	switch len(actions) {
-	case 0:
-		return "nothing, not even silence"
-	case 1:
-		return "only " + actions.String()
-	}
-	return "one of " + actions.String()
-}

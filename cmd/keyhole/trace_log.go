@@ -174,18 +174,3 @@ func (s *session) answerLog(summary trace.Summary, f *logFlags) error {
 		}
 	})
 }
-
-func (p *printer) findings(summary trace.Summary) {
-	const shown = 10
-	if summary.Finding.Key == "" && summary.ConversationCount < 2 {
-		return
-	}
-	wrong := summary.ForbiddenCount + summary.ExceptionCount
-	p.line("Not allowed: %d of %s.", wrong, count(summary.ConversationCount, "conversation"))
-	for _, finding := range summary.Findings[:min(wrong, shown)] {
-		p.line("  %s: %s at line %d", models.Quote(finding.Key), finding.Verdict, finding.Line)
-	}
-	if wrong > shown {
-		p.line("  ... and %d more", wrong-shown)
-	}
-}

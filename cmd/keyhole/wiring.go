@@ -1,10 +1,9 @@
 package main
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -91,7 +90,7 @@ func (p *printer) wiring(n *network) {
 	}
 	p.line("\nWiring:")
 	for i, each := range slices.Concat(w.Wires, w.Unsent)[:len(shown)] {
-		p.line("  %-*s %s", width, shown[i], messageList(each.Messages))
+		p.line("  %-*s %s", width, shown[i], phrase.Few(each.Messages, shownMessages, " ", models.Quote))
 	}
 	if len(ends) > len(shown) {
 		p.line("  and %d more, which --json lists", len(ends)-len(shown))
@@ -103,15 +102,4 @@ func wireEnd(component string) string {
 		return "tester"
 	}
 	return models.Quote(component)
-}
-
-func messageList(messages []string) string {
-	var names []string
-	for _, message := range messages[:min(len(messages), shownMessages)] {
-		names = append(names, models.Quote(message))
-	}
-	if len(messages) > shownMessages {
-		names = append(names, fmt.Sprintf("and %d more", len(messages)-shownMessages))
-	}
-	return strings.Join(names, " ")
 }
