@@ -123,7 +123,10 @@ func TestNoChildOutlivesAKilledRun(t *testing.T) {
 }
 
 // exportingFamilies has a small instance of each question that has a SAT engine.
-var exportingFamilies = map[string]int{"branch": 4, "race": 8, "col": 6, "echo-front": 3, "branch-suite": 3}
+var exportingFamilies = map[string]int{
+	"branch": 4, "race": 8, "col": 6, "echo-front": 3, "branch-suite": 3,
+	"conform-col": 8, "post": 1, "net-timed": 3, "domain-masked": 5, "paired-gates": 3,
+}
 
 func TestCaDiCaLAgreesWithExportedQueries(t *testing.T) {
 	if _, err := exec.LookPath("cadical"); err != nil {
@@ -155,6 +158,7 @@ func TestCaDiCaLAgreesWithExportedQueries(t *testing.T) {
 			results[want]++
 		}
 	}
+	t.Log(results)
 	if results["SAT"] == 0 || results["UNSAT"] == 0 {
 		t.Errorf("both answers should occur: %v", results)
 	}
