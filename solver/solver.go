@@ -4,6 +4,11 @@
 // A question takes a context. If that ends first, the question returns what it
 // has settled, with the verdict "unknown" and no error. An error means bad input,
 // unless it wraps [ErrInternal].
+//
+// Every question has the same shape. It takes its operands and then an Options
+// that embeds [Settings], and whose zero value is the default. It returns a Result
+// by value, with a Verdict and [Stats]. A construction that only builds a model or
+// a suite has no verdict: if its context ends, the cause is its error.
 package solver
 
 import (
@@ -44,8 +49,6 @@ type Settings struct {
 	Backend sat.Backend
 	// Optimiser finds least covers; nil leaves them to keyhole's own search.
 	Optimiser sat.Optimiser
-	// Jobs is the most threads to use; 0 means one for each processor.
-	Jobs int
 	// BoundedOnly tries no proof without bound.
 	BoundedOnly bool
 	// Progress, if set, is told of work done. Calls may come from any goroutine.

@@ -95,11 +95,11 @@ func (s *session) cover(operand string, flags *coverFlags) (err error) {
 		body.TestCount = new(len(suite.Tests))
 	}
 	if s.flags.json {
-		body.Transitions = coverTransitions(result)
+		body.Transitions = coverTransitions(&result)
 	}
-	pictures := coverage{result, spec}
+	pictures := coverage{&result, spec}
 	if flags.report != "" {
-		if err := s.saveReport(flags.report, pictures.report(), func(p *printer) { p.coverHeadline(result, &body, s.stopReason()) }); err != nil {
+		if err := s.saveReport(flags.report, pictures.report(), func(p *printer) { p.coverHeadline(&result, &body, s.stopReason()) }); err != nil {
 			return err
 		}
 	}
@@ -107,8 +107,8 @@ func (s *session) cover(operand string, flags *coverFlags) (err error) {
 		if s.flags.svg != "" {
 			pictures.offer(p)
 		}
-		p.coverHeadline(result, &body, s.stopReason())
-		p.coverage(result, &body, flags)
+		p.coverHeadline(&result, &body, s.stopReason())
+		p.coverage(&result, &body, flags)
 	})
 }
 

@@ -80,7 +80,8 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 		return err
 	}
 	result, err := interop.Generate(s.ctx, composite, f.options)
-	if errors.Is(err, interop.ErrTooLarge) {
+	onlyCounted := errors.Is(err, interop.ErrTooLarge)
+	if onlyCounted {
 		err = s.weighOversize(err, &result, f)
 	}
 	if err == nil {
@@ -109,7 +110,9 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 		}
 		a.print(p)
 		p.wiring(n)
-		p.interopTests(result, f)
+		if result.Verdict == interop.Generated && !onlyCounted {
+			p.interopTests(result, f)
+		}
 	})
 }
 
@@ -143,8 +146,8 @@ func (s *session) weighOversize(cause error, result *interop.Result, f *interopF
 }
 
 func (s *session) saveInterop(composite *interop.Composite, result interop.Result, f *interopFlags) error {
-	if f.output != "" && result.Tests != nil {
-		if err := s.saveSequences(f.output, format.SuiteInfo{Guarantee: interopGuarantees[f.options.Criterion]}, result.Tests); err != nil {
+	if f.output != "" && result.Verdict == interop.Generated {
+		if err := s.saveSequences(f.output, format.SuiteInfo{Guarantee: interopGuarantees[f.options.Criterion]}, result.Tests()); err != nil {
 			return err
 		}
 	}

@@ -46,16 +46,13 @@ func (a *interopAnswer) print(p *printer) {
 
 // interopTests lists a small suite, and says where a suite went or how to get it.
 func (p *printer) interopTests(result interop.Result, f *interopFlags) {
-	if result.Tests == nil {
-		return
-	}
 	if f.output != "" {
 		p.line("\nWrote %s.", f.output)
 		return
 	}
 	if result.Size.Tests > 0 && result.Size.Steps <= shownInteropSteps {
 		p.line("\nInputs of the tests:")
-		for test := range result.Tests {
+		for test := range result.Tests() {
 			p.line("  %s", models.FormatInputs(test.Steps))
 		}
 	}

@@ -34,7 +34,7 @@ func (s *session) settings() (solver.Settings, error) {
 		})
 	}
 	return solver.Settings{
-		Engine: s.flags.engine, Backend: backend, Jobs: s.flags.jobs,
+		Engine: s.flags.engine, Backend: backend,
 		Optimiser:   sat.GophersatOptimiser(ownProgram(), serveGophersat),
 		BoundedOnly: s.flags.boundedOnly, Progress: s.progress.listener(),
 	}, nil

@@ -139,10 +139,7 @@ func (s *session) plantRefusal(result testability.Result, f testabilityFlags) (*
 	if err != nil {
 		return nil, err
 	}
-	detected := slices.ContainsFunc(result.States[state].Limits, func(limit []models.Action) bool {
-		return !slices.ContainsFunc(limit, func(a models.Action) bool { return !slices.Contains(refused, a) })
-	})
-	return &plantedRefusal{g.Trace(state), refused, detected}, s.saveLTS(f.output, g.Degrade(state, refused).System())
+	return &plantedRefusal{g.Trace(state), refused, result.States[state].Detects(refused)}, s.saveLTS(f.output, g.Degrade(state, refused).System())
 }
 
 func chooseRefusal(result testability.Result, f testabilityFlags) (models.State, []models.Action, error) {

@@ -38,7 +38,7 @@ func (s *session) traceLanguage(model *models.LTS, args []string, log *logFlags,
 	if err != nil {
 		return err
 	}
-	m, err := trace.Member(s.ctx, model, word, language, settings)
+	m, err := trace.Member(s.ctx, model, word, trace.MemberOptions{Settings: settings, Language: language})
 	if err != nil {
 		return err
 	}

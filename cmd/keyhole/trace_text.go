@@ -39,7 +39,7 @@ func alternatives(actions models.Word) string {
 	return "one of " + actions.String()
 }
 
-func (p *printer) membership(model *models.LTS, m trace.Membership, language, place string) {
+func (p *printer) membership(model *models.LTS, m trace.MemberResult, language, place string) {
 	switch {
 	case m.Verdict == trace.Allowed:
 		p.line("Allowed: the word is in %s.", language)

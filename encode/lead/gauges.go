@@ -13,31 +13,31 @@ type gauges struct {
 	pumps           cnf.Lit // a run is on a cycle of outputs
 }
 
-func (e *Encoder) gauge(t *table[int32], length int32) cnf.Lit {
+func (e *Encoding) gauge(t *table[int32], length int32) cnf.Lit {
 	if t.lits[length] == 0 {
-		t.put(length, e.Fresh())
+		t.put(length, e.f.Fresh())
 	}
 	return t.lits[length]
 }
 
-func (e *Encoder) measure(l *layer, r run, lit cnf.Lit) {
+func (e *Encoding) measure(l *layer, r run, lit cnf.Lit) {
 	reached := e.Sent(l.index)
 	if r.behind > 0 {
-		e.Add(lit.Not(), reached.Not(), e.gauge(&e.inputs, r.behind))
+		e.f.Add(lit.Not(), reached.Not(), e.gauge(&e.inputs, r.behind))
 		return
 	}
 	if r.queued > 0 {
-		e.Add(lit.Not(), reached.Not(), e.gauge(&e.outputs, r.queued))
+		e.f.Add(lit.Not(), reached.Not(), e.gauge(&e.outputs, r.queued))
 	}
 	if e.pumping[r.state] {
-		e.Add(lit.Not(), reached.Not(), e.pumps)
+		e.f.Add(lit.Not(), reached.Not(), e.pumps)
 	}
 }
 
 // Fits gives the assumptions that keep a word within the capacities. The layer
 // after the word's last input must exist. An output capacity beyond
 // [Options.Counted] only asks that the queue be bounded.
-func (e *Encoder) Fits(limit queue.Capacities) []cnf.Lit {
+func (e *Encoding) Fits(limit queue.Capacities) []cnf.Lit {
 	var assumptions []cnf.Lit
 	if limit.Input != queue.Unbounded {
 		assumptions = append(assumptions, e.gauge(&e.inputs, int32(limit.Input)+1).Not())

@@ -15,7 +15,7 @@
 // A run's lead is the number of matching outputs that are still unseen when the
 // next input is sent. Runs beyond a lead are left out, which only drops
 // constraints: "no solution" is always right, and a solution must be replayed. If
-// it is unsafe, [Encoder.Widen] lets more runs in.
+// it is unsafe, [Encoding.Widen] lets more runs in.
 package lead
 
 import (
@@ -33,14 +33,14 @@ type Options struct {
 	// Matters marks the states whose runs are followed. It must include every state
 	// that can reach one that lacks an input, and all states if queues are measured.
 	Matters func(models.State) bool
-	// Measured makes [Encoder.Fits] available, for output capacities up to Counted.
+	// Measured makes [Encoding.Fits] available, for output capacities up to Counted.
 	Measured bool
 	Counted  int
 }
 
-// Encoder writes one layer after another.
-type Encoder struct {
-	*cnf.Formula
+// Encoding writes one layer after another.
+type Encoding struct {
+	f       *cnf.Formula
 	spec    *models.LTS
 	options Options
 	// silent gives each state its component under internal steps. The witness has
@@ -106,8 +106,8 @@ func (c *choice) of(labels []models.Label) []cnf.Lit {
 }
 
 // New starts an encoding with no layer.
-func New(formula *cnf.Formula, spec *models.LTS, options Options) *Encoder {
-	e := &Encoder{Formula: formula, spec: spec, options: options, silent: graph.Of(spec, models.Internal).Components().Of}
+func New(formula *cnf.Formula, spec *models.LTS, options Options) *Encoding {
+	e := &Encoding{f: formula, spec: spec, options: options, silent: graph.Of(spec, models.Internal).Components().Of}
 	e.bundled = make([][]bundle, spec.StateCount())
 	if options.Measured {
 		e.pumping, e.pumps = graph.Pumping(spec), formula.Fresh()
@@ -116,11 +116,11 @@ func New(formula *cnf.Formula, spec *models.LTS, options Options) *Encoder {
 }
 
 // LayerCount is the number of layers so far.
-func (e *Encoder) LayerCount() int { return len(e.layers) }
+func (e *Encoding) LayerCount() int { return len(e.layers) }
 
 // AddLayer adds a block and an input. The witness keeps to the useful states there.
-func (e *Encoder) AddLayer(useful func(models.State) bool) {
-	l := &layer{index: len(e.layers), sent: e.Fresh()}
+func (e *Encoding) AddLayer(useful func(models.State) bool) {
+	l := &layer{index: len(e.layers), sent: e.f.Fresh()}
 	entry := e.enter(l, useful)
 	e.fillBlock(l, entry, useful)
 	e.layers = append(e.layers, l)
@@ -130,7 +130,7 @@ func (e *Encoder) AddLayer(useful func(models.State) bool) {
 		}
 	} else {
 		before := e.layers[l.index-1]
-		e.Add(l.sent.Not(), before.sent)
+		e.f.Add(l.sent.Not(), before.sent)
 		for _, r := range before.carried.keys {
 			e.read(before, r)
 		}
@@ -142,13 +142,13 @@ func (e *Encoder) AddLayer(useful func(models.State) bool) {
 	// The witness is one of the runs. Saying so is redundant, and speeds up proofs.
 	for _, s := range entry.states {
 		if lit := l.runs.lits[run{state: s}]; lit != 0 {
-			e.Add(entry.at(s).Not(), lit)
+			e.f.Add(entry.at(s).Not(), lit)
 		}
 	}
 }
 
 // Sent is the assumption that the word has at least so many inputs.
-func (e *Encoder) Sent(inputs int) cnf.Lit {
+func (e *Encoding) Sent(inputs int) cnf.Lit {
 	if inputs == 0 {
 		return cnf.True
 	}
@@ -157,19 +157,19 @@ func (e *Encoder) Sent(inputs int) cnf.Lit {
 
 // Goal returns a new literal that makes the witness take t as the word's input
 // number inputs, or false if it cannot be there.
-func (e *Encoder) Goal(inputs int, t models.Transition) (goal cnf.Lit, possible bool) {
+func (e *Encoding) Goal(inputs int, t models.Transition) (goal cnf.Lit, possible bool) {
 	l := e.layers[inputs-1]
 	if !l.waiting.has[t.From] {
 		return 0, false
 	}
-	goal = e.Fresh()
-	e.Add(goal.Not(), l.waiting.at(t.From))
-	e.Add(goal.Not(), l.input.lits[t.Label])
+	goal = e.f.Fresh()
+	e.f.Add(goal.Not(), l.waiting.at(t.From))
+	e.f.Add(goal.Not(), l.input.lits[t.Label])
 	return goal, true
 }
 
 // Word reads the word of a solution, up to its input number inputs.
-func (e *Encoder) Word(solution cnf.Assignment, inputs int) []models.Label {
+func (e *Encoding) Word(solution cnf.Assignment, inputs int) []models.Label {
 	var word []models.Label
 	for _, l := range e.layers[:inputs] {
 		for _, c := range append(slices.Clip(l.slots), l.input) {
@@ -183,7 +183,7 @@ func (e *Encoder) Word(solution cnf.Assignment, inputs int) []models.Label {
 
 // Widen doubles the lead up to which runs are followed. It reports false if no
 // word of these layers can have a longer one.
-func (e *Encoder) Widen() bool {
+func (e *Encoding) Widen() bool {
 	slots := 0
 	for _, l := range e.layers {
 		slots += len(l.slots)

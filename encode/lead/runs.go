@@ -29,21 +29,21 @@ type observation struct {
 }
 
 // implyRun adds the clause "unless, or the run exists at the start of the layer".
-func (e *Encoder) implyRun(l *layer, r run, unless ...cnf.Lit) {
+func (e *Encoding) implyRun(l *layer, r run, unless ...cnf.Lit) {
 	if r.behind == 0 && !e.options.Matters(r.state) {
 		return
 	}
 	lit := l.runs.lits[r]
 	if lit == 0 {
-		lit = e.Fresh()
+		lit = e.f.Fresh()
 		l.runs.put(r, lit)
 		e.pending = append(e.pending, placedRun{l, r})
 	}
 	e.clause = append(append(e.clause[:0], unless...), lit)
-	e.Add(e.clause...)
+	e.f.Add(e.clause...)
 }
 
-func (e *Encoder) closeRuns() {
+func (e *Encoding) closeRuns() {
 	for i := 0; i < len(e.pending); i++ {
 		e.advance(e.pending[i].layer, e.pending[i].run, 0)
 	}
@@ -52,7 +52,7 @@ func (e *Encoder) closeRuns() {
 
 // advance writes what follows from a run within its layer, for the leads from the
 // given one to the current limit.
-func (e *Encoder) advance(l *layer, r run, from int) {
+func (e *Encoding) advance(l *layer, r run, from int) {
 	lit := l.runs.lits[r]
 	if from == 0 && e.options.Measured {
 		e.measure(l, r, lit)
@@ -74,7 +74,7 @@ func (e *Encoder) advance(l *layer, r run, from int) {
 }
 
 // move follows a run's outputs and internal steps.
-func (e *Encoder) move(l *layer, r run, from int) {
+func (e *Encoding) move(l *layer, r run, from int) {
 	lit := l.runs.lits[r]
 	lead := max(0, int(r.matched)+1-len(l.slots))
 	for _, t := range e.spec.From(r.state) {
@@ -97,13 +97,13 @@ func (e *Encoder) move(l *layer, r run, from int) {
 }
 
 // sees returns the literal that follows from the observation.
-func (e *Encoder) sees(l *layer, o observation) cnf.Lit {
+func (e *Encoding) sees(l *layer, o observation) cnf.Lit {
 	lit := l.future.lits[o]
 	if lit == 0 {
-		lit = e.Fresh()
+		lit = e.f.Fresh()
 		l.future.put(o, lit)
 		if o.after < len(l.slots) && l.slots[o.after].lits[o.label] != 0 {
-			e.Add(l.slots[o.after].lits[o.label].Not(), lit)
+			e.f.Add(l.slots[o.after].lits[o.label].Not(), lit)
 		}
 		e.foresee(l, o, 0)
 	}
@@ -111,22 +111,22 @@ func (e *Encoder) sees(l *layer, o observation) cnf.Lit {
 }
 
 // foresee lets an observation come from a later block, once there is one.
-func (e *Encoder) foresee(l *layer, o observation, from int) {
+func (e *Encoding) foresee(l *layer, o observation, from int) {
 	if l.index+1 == len(e.layers) {
 		return
 	}
 	for lead := max(from, o.after+1-len(l.slots), 1); lead <= min(e.lead, o.after+1); lead++ {
 		later := e.sees(e.layers[l.index+1], observation{lead - 1, o.label})
-		e.Add(l.length[o.after+1-lead].Not(), later.Not(), l.future.lits[o])
+		e.f.Add(l.length[o.after+1-lead].Not(), later.Not(), l.future.lits[o])
 	}
 }
 
 // carry takes a run to the end of the block, where it meets the input.
-func (e *Encoder) carry(l *layer, r run, cause, condition cnf.Lit) {
+func (e *Encoding) carry(l *layer, r run, cause, condition cnf.Lit) {
 	lit, known := l.carried.lits[r]
 	if !known {
 		if lit = cause; len(l.slots) > 0 {
-			lit = e.Fresh()
+			lit = e.f.Fresh()
 		}
 		l.carried.put(r, lit)
 		e.forbid(l, r, lit)
@@ -135,23 +135,23 @@ func (e *Encoder) carry(l *layer, r run, cause, condition cnf.Lit) {
 		}
 	}
 	if lit != cause {
-		e.Add(cause.Not(), condition.Not(), lit)
+		e.f.Add(cause.Not(), condition.Not(), lit)
 	}
 }
 
-func (e *Encoder) forbid(l *layer, r run, lit cnf.Lit) {
+func (e *Encoding) forbid(l *layer, r run, lit cnf.Lit) {
 	if r.behind > 0 || !e.spec.Offers(r.state, models.Input) {
 		return
 	}
 	for _, input := range l.input.keys {
 		if len(e.spec.On(r.state, input)) == 0 {
-			e.Add(lit.Not(), l.input.lits[input].Not())
+			e.f.Add(lit.Not(), l.input.lits[input].Not())
 		}
 	}
 }
 
 // read takes a carried run over the input, into the next layer.
-func (e *Encoder) read(l *layer, r run) {
+func (e *Encoding) read(l *layer, r run) {
 	lit, next := l.carried.lits[r], e.layers[l.index+1]
 	if e.options.Measured && r.queued == r.matched {
 		e.implyRun(next, run{matched: r.matched, queued: r.matched, behind: r.behind + 1}, lit.Not())

@@ -22,7 +22,7 @@ type support struct {
 	letters []cnf.Lit
 }
 
-func (e *Encoder) positions() *positions {
+func (e *Encoding) positions() *positions {
 	return &positions{silent: e.silent, has: map[models.State]bool{}, supports: map[int32][]support{}}
 }
 
@@ -34,16 +34,16 @@ func (p *positions) include(s models.State) {
 	}
 }
 
-func (e *Encoder) arrive(p *positions, s models.State, way support) {
+func (e *Encoding) arrive(p *positions, s models.State, way support) {
 	p.include(s)
 	if p.at(s) == 0 {
-		p.vars.put(p.silent[s], e.Fresh())
+		p.vars.put(p.silent[s], e.f.Fresh())
 	}
 	p.supports[p.silent[s]] = append(p.supports[p.silent[s]], way)
 }
 
 // settle adds internal steps to the positions, and writes their support clauses.
-func (e *Encoder) settle(p *positions, useful func(models.State) bool) {
+func (e *Encoding) settle(p *positions, useful func(models.State) bool) {
 	for i := 0; i < len(p.states); i++ {
 		for _, t := range e.spec.From(p.states[i]) {
 			switch {
@@ -58,7 +58,7 @@ func (e *Encoder) settle(p *positions, useful func(models.State) bool) {
 	e.support(p)
 }
 
-func (e *Encoder) support(p *positions) {
+func (e *Encoding) support(p *positions) {
 	for _, component := range p.vars.keys {
 		position, ways := p.vars.lits[component], p.supports[component]
 		var taken []cnf.Lit
@@ -69,21 +69,21 @@ func (e *Encoder) support(p *positions) {
 			}
 			edge := position
 			if len(ways) > 1 {
-				edge = e.Fresh()
+				edge = e.f.Fresh()
 			}
-			e.Add(edge.Not(), way.source)
-			e.Implies(edge, way.letters...)
+			e.f.Add(edge.Not(), way.source)
+			e.f.Implies(edge, way.letters...)
 			taken = append(taken, edge)
 		}
 		if taken[0] != position {
-			e.Implies(position, taken...)
+			e.f.Implies(position, taken...)
 		}
 	}
 	p.supports = nil
 }
 
 // enter gives the positions at the start of a layer.
-func (e *Encoder) enter(l *layer, useful func(models.State) bool) *positions {
+func (e *Encoding) enter(l *layer, useful func(models.State) bool) *positions {
 	entry := e.positions()
 	if l.index == 0 {
 		for _, s := range e.spec.Initial() {
@@ -119,7 +119,7 @@ type bundle struct {
 	others []models.Label
 }
 
-func (e *Encoder) bundles(s models.State) []bundle {
+func (e *Encoding) bundles(s models.State) []bundle {
 	if e.bundled[s] != nil {
 		return e.bundled[s]
 	}
@@ -150,7 +150,7 @@ func (e *Encoder) bundles(s models.State) []bundle {
 }
 
 // fillBlock adds slots for as long as the witness can emit, and then the input.
-func (e *Encoder) fillBlock(l *layer, entry *positions, useful func(models.State) bool) {
+func (e *Encoding) fillBlock(l *layer, entry *positions, useful func(models.State) bool) {
 	rows := []*positions{entry}
 	for len(l.slots) < e.options.MaxOutputs {
 		var slot choice
@@ -158,7 +158,7 @@ func (e *Encoder) fillBlock(l *layer, entry *positions, useful func(models.State
 		for _, s := range from.states {
 			for _, t := range e.spec.From(s) {
 				if e.spec.Kind(t.Label) == models.Output && useful(t.To) {
-					e.arrive(next, t.To, support{from.at(s), []cnf.Lit{slot.letter(e.Formula, t.Label)}})
+					e.arrive(next, t.To, support{from.at(s), []cnf.Lit{slot.letter(e.f, t.Label)}})
 				}
 			}
 		}
@@ -166,20 +166,20 @@ func (e *Encoder) fillBlock(l *layer, entry *positions, useful func(models.State
 			break
 		}
 		e.settle(next, useful)
-		l.slots, l.ended, rows = append(l.slots, slot), append(l.ended, e.Fresh()), append(rows, next)
-		e.ExactlyOne(append(slot.all(), l.ended[len(l.ended)-1])...)
+		l.slots, l.ended, rows = append(l.slots, slot), append(l.ended, e.f.Fresh()), append(rows, next)
+		e.f.ExactlyOne(append(slot.all(), l.ended[len(l.ended)-1])...)
 	}
 	l.ended = append(l.ended, cnf.True)
 	l.length = []cnf.Lit{l.ended[0]}
 	for i := range l.slots {
-		e.Add(l.ended[i].Not(), l.ended[i+1])
-		l.length = append(l.length, e.And(l.ended[i].Not(), l.ended[i+1]))
+		e.f.Add(l.ended[i].Not(), l.ended[i+1])
+		l.length = append(l.length, e.f.And(l.ended[i].Not(), l.ended[i+1]))
 	}
 	e.await(l, rows)
 }
 
 // await gives the positions at the end of a block, and the inputs that they offer.
-func (e *Encoder) await(l *layer, rows []*positions) {
+func (e *Encoding) await(l *layer, rows []*positions) {
 	l.waiting = rows[0]
 	if len(rows) > 1 {
 		l.waiting = e.positions()
@@ -195,10 +195,10 @@ func (e *Encoder) await(l *layer, rows []*positions) {
 	for _, s := range l.waiting.states {
 		for _, t := range e.spec.From(s) {
 			if e.spec.Kind(t.Label) == models.Input {
-				l.input.letter(e.Formula, t.Label)
+				l.input.letter(e.f, t.Label)
 			}
 		}
 	}
-	e.AtMostOne(l.input.all()...)
-	e.Implies(l.sent, l.input.all()...)
+	e.f.AtMostOne(l.input.all()...)
+	e.f.Implies(l.sent, l.input.all()...)
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // The environment offers actions 0 and 1 together, so refusing only one goes unseen.
-func ExampleEncode() {
+func Example() {
 	solver := sat.Gini()
 	defer solver.Close()
-	encoding := testability.Encode(cnf.New(solver), 2, []testability.Probe{{Gates: []int{0, 1}}})
+	encoding := testability.New(cnf.New(solver), 2, []testability.Probe{{Gates: []int{0, 1}}})
 	encoding.RefuseOneOf([]int{1})
 	unseen, _ := solver.Solve(context.Background(), encoding.Detected.Not())
 	seen, _ := solver.Solve(context.Background(), encoding.Detected)

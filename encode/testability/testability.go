@@ -35,8 +35,8 @@ type Encoding struct {
 	refused  []cnf.Lit
 }
 
-// Encode adds the clauses for a state that offers the given number of actions.
-func Encode(f *cnf.Formula, actions int, probes []Probe) *Encoding {
+// New adds the clauses for a state that offers the given number of actions.
+func New(f *cnf.Formula, actions int, probes []Probe) *Encoding {
 	e := &Encoding{formula: f, refused: make([]cnf.Lit, actions)}
 	for a := range e.refused {
 		e.refused[a] = f.Fresh()

@@ -10,7 +10,7 @@ import (
 // more family of variables for each count n: a run is in this state with at least
 // n outputs unseen. An output transition leads from count n to count n+1.
 type Gauge struct {
-	*Encoder
+	*Encoding
 	backlogs [][]cnf.Lit // the runs with so many inputs unread
 	cells    []*lookahead
 	counted  map[*lookahead]*cell // at the latest count
@@ -18,7 +18,7 @@ type Gauge struct {
 
 // NewGauge starts an encoding that measures queues.
 func NewGauge(formula *cnf.Formula, spec *models.LTS) *Gauge {
-	return &Gauge{Encoder: New(formula, spec)}
+	return &Gauge{Encoding: New(formula, spec)}
 }
 
 // Measure includes a view. All views come before the first question.

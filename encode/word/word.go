@@ -15,16 +15,16 @@ import (
 	"github.com/keyhole/keyhole/models"
 )
 
-// Encoder writes the clauses for words of one specification.
-type Encoder struct {
+// Encoding writes the clauses for words of one specification.
+type Encoding struct {
 	formula *cnf.Formula
 	spec    *models.LTS
 	byLabel map[models.Action][]models.Transition
 }
 
 // New starts an encoding.
-func New(formula *cnf.Formula, spec *models.LTS) *Encoder {
-	e := &Encoder{formula, spec, map[models.Action][]models.Transition{}}
+func New(formula *cnf.Formula, spec *models.LTS) *Encoding {
+	e := &Encoding{formula, spec, map[models.Action][]models.Transition{}}
 	for _, t := range spec.Transitions() {
 		e.byLabel[spec.Action(t.Label)] = append(e.byLabel[spec.Action(t.Label)], t)
 	}
@@ -59,7 +59,7 @@ type cell struct {
 func newCell() *cell { return &cell{lits: map[models.State]cnf.Lit{}} }
 
 // imply puts a run in the state if the cause holds.
-func (e *Encoder) imply(cause cnf.Lit, c *cell, s models.State) {
+func (e *Encoding) imply(cause cnf.Lit, c *cell, s models.State) {
 	if c.lits[s] == 0 {
 		c.lits[s], c.states = e.formula.Fresh(), append(c.states, s)
 	}
@@ -68,7 +68,7 @@ func (e *Encoder) imply(cause cnf.Lit, c *cell, s models.State) {
 	}
 }
 
-func (e *Encoder) step(from *cell, a models.Action, to *cell) {
+func (e *Encoding) step(from *cell, a models.Action, to *cell) {
 	if len(from.states) > 0 {
 		for _, t := range e.byLabel[a] {
 			e.imply(from.lits[t.From], to, t.To)
@@ -77,7 +77,7 @@ func (e *Encoder) step(from *cell, a models.Action, to *cell) {
 }
 
 // spread follows the transitions of some kinds; to may be from itself, for a closure.
-func (e *Encoder) spread(from, to *cell, kinds ...models.Kind) {
+func (e *Encoding) spread(from, to *cell, kinds ...models.Kind) {
 	for i := 0; i < len(from.states); i++ {
 		for _, t := range e.spec.From(from.states[i]) {
 			if slices.Contains(kinds, e.spec.Kind(t.Label)) {
@@ -88,7 +88,7 @@ func (e *Encoder) spread(from, to *cell, kinds ...models.Kind) {
 }
 
 // anyOf returns a literal that follows from each of the causes.
-func (e *Encoder) anyOf(causes []cnf.Lit) cnf.Lit {
+func (e *Encoding) anyOf(causes []cnf.Lit) cnf.Lit {
 	effect := e.formula.Fresh()
 	for _, cause := range causes {
 		e.formula.Add(cause.Not(), effect)
@@ -117,7 +117,7 @@ func (c *cell) keep(holds func(models.State) bool) *cell {
 }
 
 // trapping lists the runs of a cell for which the input is unspecified.
-func (e *Encoder) trapping(c *cell, input models.Action) []cnf.Lit {
+func (e *Encoding) trapping(c *cell, input models.Action) []cnf.Lit {
 	l, known := e.spec.Label(input)
 	return c.where(func(s models.State) bool {
 		return e.spec.Offers(s, models.Input) && (!known || len(e.spec.On(s, l)) == 0)
@@ -125,7 +125,7 @@ func (e *Encoder) trapping(c *cell, input models.Action) []cnf.Lit {
 }
 
 // Start is the view with empty queues and the model in any of the states.
-func (e *Encoder) Start(states []models.State) View {
+func (e *Encoding) Start(states []models.State) View {
 	runs := newCell()
 	for _, s := range states {
 		e.imply(cnf.True, runs, s)
@@ -135,7 +135,7 @@ func (e *Encoder) Start(states []models.State) View {
 }
 
 // After is the view after one more action.
-func (e *Encoder) After(v View, a models.Action) View {
+func (e *Encoding) After(v View, a models.Action) View {
 	if len(v.levels) == 0 && a != models.Delta {
 		return v
 	}
@@ -194,7 +194,7 @@ func (v View) Prune(solution cnf.Assignment) View {
 }
 
 // Possible is the fact that the system can show the word.
-func (e *Encoder) Possible(v View) cnf.Lit {
+func (e *Encoding) Possible(v View) cnf.Lit {
 	causes := []cnf.Lit{v.trapped}
 	for _, l := range v.levels {
 		causes = append(causes, l.runs.where(nil)...)
@@ -203,7 +203,7 @@ func (e *Encoder) Possible(v View) cnf.Lit {
 }
 
 // Exception is the fact that the word is an exception trace.
-func (e *Encoder) Exception(v View) cnf.Lit {
+func (e *Encoding) Exception(v View) cnf.Lit {
 	if top, _ := e.lookAhead(v); top != nil {
 		return e.anyOf([]cnf.Lit{v.trapped, top.trapped})
 	}
@@ -212,7 +212,7 @@ func (e *Encoder) Exception(v View) cnf.Lit {
 
 // lookAhead returns the runs that have read every input and may be ahead, and
 // the cells that it had to make for that.
-func (e *Encoder) lookAhead(v View) (top *lookahead, made []*lookahead) {
+func (e *Encoding) lookAhead(v View) (top *lookahead, made []*lookahead) {
 	for _, l := range v.levels {
 		if l.ahead == nil {
 			l.ahead = &lookahead{below: top, input: l.input, runs: newCell(), trapped: cnf.False}

@@ -104,19 +104,19 @@ func (r *Result) Uncovered() []Transition {
 
 // Transitions decides k-coverability for every transition of spec. Each witness
 // has been replayed.
-func Transitions(ctx context.Context, spec *models.LTS, options Options) (*Result, error) {
+func Transitions(ctx context.Context, spec *models.LTS, options Options) (Result, error) {
 	if err := spec.CheckDirected(); err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	limit := queue.Unlimited
 	if options.Queues != nil {
 		limit = *options.Queues
 	}
 	if limit.Input < 0 || limit.Output < 0 || options.MaxOutputs < 0 {
-		return nil, errors.New("a capacity or a number of outputs cannot be negative")
+		return Result{}, errors.New("a capacity or a number of outputs cannot be negative")
 	}
 	problem := covering.NewProblem(spec, limit != queue.Unlimited, options.MaxOutputs)
-	r := &Result{problem: problem, limit: limit, MaxInputs: min(options.MaxInputs.Or(problem.DefaultBound()), covering.Far)}
+	r := Result{problem: problem, limit: limit, MaxInputs: min(options.MaxInputs.Or(problem.DefaultBound()), covering.Far)}
 	if problem.Capped {
 		r.MaxOutputs = problem.MaxOutputs
 	}
@@ -132,10 +132,10 @@ func Transitions(ctx context.Context, spec *models.LTS, options Options) (*Resul
 			return struct{}{}, prover.Prove(ctx, ledger, options.Beam, stats)
 		})
 	if err != nil && !race.Stopped(ctx, err) {
-		return nil, err
+		return Result{}, err
 	}
 	if err := r.report(ledger); err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	if r.Verdict == Partial && !options.BoundedOnly {
 		r.proveNever(ctx, options.MaxInputs < 0)

@@ -49,7 +49,7 @@ func solve(t *testing.T, m *models.LTS, options cover.Options) *cover.Result {
 	if err != nil {
 		t.Fatalf("%s with %+v: %v", testmodel.Dump(m), options, err)
 	}
-	return result
+	return &result
 }
 
 // leastK gives -1 for a transition that is not covered.

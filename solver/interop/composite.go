@@ -58,8 +58,8 @@ func Ready(m *models.Machine) (*Composite, error) {
 	return &Composite{Machine: m}, nil
 }
 
-// Step is what a tester does and sees on a transition, by its index in Machine.Rules.
-func (c *Composite) Step(rule int) models.Step {
+// step is what a tester does and sees on a transition, by its index in Machine.Rules.
+func (c *Composite) step(rule int) models.Step {
 	if c.steps != nil {
 		return c.steps[rule]
 	}

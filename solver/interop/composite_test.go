@@ -58,7 +58,7 @@ func TestTestsAndFaultsReplayOnTheNetwork(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for test := range result.Tests {
+		for test := range result.Tests() {
 			replay(test.Steps)
 			outcomes[""]++
 		}
@@ -96,7 +96,7 @@ func ExampleGenerate() {
 
 	composite, _ := interop.Compose(context.Background(), network, solver.Settings{})
 	result, _ := interop.Generate(context.Background(), composite, interop.Options{Criterion: interop.Minimal})
-	for test := range result.Tests {
+	for test := range result.Tests() {
 		fmt.Println("test:")
 		for _, step := range test.Steps {
 			fmt.Println(" ", step.Side, step.Input, step.Messages, step.Output)

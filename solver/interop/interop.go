@@ -86,10 +86,19 @@ type Result struct {
 	Sizes []Size
 	// The numbers of reachable states and transitions.
 	States, Local, Interoperating int
-	// Tests streams the suite, in the same order every time. It reuses each test's
-	// Steps for the next. It is nil unless the verdict is [Generated].
-	Tests iter.Seq[models.SequenceTest]
-	Stats solver.Stats
+	Stats                         solver.Stats
+
+	tests iter.Seq[models.SequenceTest]
+}
+
+// Tests yields the tests in the same order every time, or none unless the verdict
+// is [Generated]. The steps of one test are overwritten by the next: clone those
+// that you keep.
+func (r *Result) Tests() iter.Seq[models.SequenceTest] {
+	if r.tests == nil {
+		return func(func(models.SequenceTest) bool) {}
+	}
+	return r.tests
 }
 
 // Generate sizes the suite for each criterion, and replays the one asked for. If
@@ -128,7 +137,7 @@ func Generate(ctx context.Context, composite *Composite, options Options) (Resul
 		}
 	}
 	if refusal == nil {
-		result.Verdict, result.Tests = Generated, chosen.tests(context.WithoutCancel(ctx), composite)
+		result.Verdict, result.tests = Generated, chosen.tests(context.WithoutCancel(ctx), composite)
 	}
 	return result, refusal
 }

@@ -46,7 +46,7 @@ func generate(t *testing.T, c *interop.Composite, options interop.Options) (inte
 	}
 	var tests [][]string
 	var steps uint64
-	for test := range result.Tests {
+	for test := range result.Tests() {
 		var ids []string
 		for _, step := range test.Steps {
 			ids = append(ids, step.ID)
@@ -359,7 +359,7 @@ func TestLimits(t *testing.T) {
 			b.edge(end, "tlBack", 1000)
 		}
 		result, err := interop.Generate(t.Context(), b.composite(t), c.options)
-		if !errors.Is(err, interop.ErrTooLarge) || result.Size != c.want || result.Sizes[3].Tests > 2 || result.Tests != nil {
+		if !errors.Is(err, interop.ErrTooLarge) || result.Size != c.want || result.Sizes[3].Tests > 2 || slices.Collect(result.Tests()) != nil {
 			t.Errorf("%+v: got %v, %v", c, result.Sizes, err)
 		}
 	}

@@ -138,7 +138,7 @@ func (s *suite) tests(ctx context.Context, composite *Composite) iter.Seq[models
 			}
 			previous, steps = append(previous[:shared], test[shared:]...), slices.Grow(steps[:shared], len(test)-shared)
 			for _, e := range test[shared:] {
-				steps = append(steps, composite.Step(int(e)))
+				steps = append(steps, composite.step(int(e)))
 			}
 			if !yield(models.SequenceTest{Steps: steps}) {
 				return errEnough

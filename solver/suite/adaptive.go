@@ -67,7 +67,7 @@ func adaptiveIdentifiers(ctx context.Context, tree *splittingTree, restart float
 		e.counts = make([]int32, slices.Max(m.output)+1)
 		e.run(ctx, all, nil)
 	}
-	return e.family, ctx.Err()
+	return e.family, context.Cause(ctx)
 }
 
 // popularity counts the transitions into each state, and one more for the cover.

@@ -50,7 +50,7 @@ func best(ctx context.Context, s *specification, options Options) ([]word, error
 		done, finished := v.run(ctx, order, limit, func(done int) { options.Report("verifying transitions", done, len(order)) })
 		switch spent += v.symbols; {
 		case ctx.Err() != nil:
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		case finished:
 			smallest, limit = v.folded, v.symbols-1
 		default:

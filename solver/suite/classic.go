@@ -98,7 +98,7 @@ func (c *classic) measure(ctx context.Context, limit int64, checks float64) (siz
 	if size.Symbols > limit {
 		return size, overrun(size.Symbols, limit, float64(w.checks), checks)
 	}
-	return size, ctx.Err()
+	return size, context.Cause(ctx)
 }
 
 func (c *classic) tests(yield func(word) bool) { c.walk(yield) }

@@ -42,7 +42,7 @@ func countStates(ctx context.Context, s *specification, extra int) (*counting, e
 	c := &counting{cliques: make([][]int32, n)}
 	for _, seed := range order {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 		if c.cliques[seed] != nil {
 			continue

@@ -37,7 +37,7 @@ func newPairTable(ctx context.Context, m *table, differ contrast) (*pairTable, e
 	}
 	for a := range state(m.size()) {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 		for b := range state(m.size()) {
 			for x := range symbol(m.inputs) {
@@ -53,7 +53,7 @@ func newPairTable(ctx context.Context, m *table, differ contrast) (*pairTable, e
 		level, following = following, level[:0]
 		for _, pair := range level {
 			if ctx.Err() != nil {
-				return nil, ctx.Err()
+				return nil, context.Cause(ctx)
 			}
 			right := into[pair[1]]
 			for _, i := range into[pair[0]] {
@@ -113,7 +113,7 @@ func (t *pairTable) identifiers(ctx context.Context) (identifiers, error) {
 	family := make(identifiers, t.machine.size())
 	for a := range state(len(family)) {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 		for b := range a {
 			if t.distance(a, b) > 0 {
@@ -157,7 +157,7 @@ func (t *pairTable) addOneSided(ctx context.Context, family identifiers) error {
 				family[a] = include(family[a], oneSided.appendSeparator(nil, a, b))
 			}
 		}
-		err = ctx.Err()
+		err = context.Cause(ctx)
 	}
 	return err
 }

@@ -104,7 +104,7 @@ func (d *reducer) reduce(ctx context.Context, u *subject, tests []word, report f
 	var steps []models.Step
 	for i, test := range tests {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 		steps = u.appendSteps(steps[:0], test)
 		trace, passes := d.enrol(steps)
@@ -117,7 +117,7 @@ func (d *reducer) reduce(ctx context.Context, u *subject, tests []word, report f
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(tests[b]), len(tests[a])) })
 	for done, i := range order {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 		if report(done); d.drop(traces[i]) {
 			tests[i] = nil

@@ -61,13 +61,13 @@ func newSplittingTree(ctx context.Context, m *table) (*splittingTree, error) {
 		}
 		t.refine(marks, noSplit)
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 	}
 	into := m.incoming()
 	for v := 0; v < len(t.splits) && len(t.blocks) < n; v++ {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 		marks = t.predecessors(marks[:0], t.splits[v].cuts, into)
 		slices.SortFunc(marks, func(a, b marked) int { return cmp.Compare(a.input, b.input) })

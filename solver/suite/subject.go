@@ -88,7 +88,7 @@ func (u *subject) replay(ctx context.Context) error {
 	u.steps = make([]models.Step, len(m.Rules()))
 	for i, r := range m.Rules() {
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return context.Cause(ctx)
 		}
 		u.steps[i], _ = u.composed.Dialogue(i)
 		if !u.steps[i].LooksLike(models.Step{Output: m.Outputs()[r.Output], Delay: r.Delay}) {

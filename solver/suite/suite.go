@@ -192,7 +192,7 @@ func (r *Result) compose(ctx context.Context, n *models.Network, options Options
 	case err != nil:
 		return err
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return context.Cause(ctx)
 	case composed.Machine == nil:
 		return fmt.Errorf("the network livelocks after %s, and the rest of it could not be composed", models.FormatInputs(composed.Steps))
 	}

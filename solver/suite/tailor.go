@@ -50,7 +50,7 @@ func (t *tailor) identifiers(ctx context.Context) (identifiers, error) {
 		t.urgency = slices.Repeat([]float64{1}, len(family))
 		for round := range tailorRounds {
 			if ctx.Err() != nil || t.steps > tailorSteps {
-				return nil, ctx.Err()
+				return nil, context.Cause(ctx)
 			}
 			words := t.tighten(s, rivals, t.cover(s, rivals))
 			if round == 0 || t.cost(words) < t.cost(family[s]) {

@@ -37,7 +37,7 @@ func tour(ctx context.Context, m *table, limit int64) ([]word, error) {
 	for s := state(1); int(s) < m.size(); s++ {
 		for ; p.surplus[s] < 0 && p.symbols <= limit; repaired++ {
 			if ctx.Err() != nil {
-				return nil, ctx.Err()
+				return nil, context.Cause(ctx)
 			}
 			from, _ := ways.nearest(s, func(r state) bool { return p.surplus[r] > 0 })
 			if from == nowhere {

@@ -36,7 +36,7 @@ func enumerate(ctx context.Context, p *problem, settings solver.Settings, stats 
 			probes[i].Rivals = append(probes[i].Rivals, slices.Collect(rival.all))
 		}
 	}
-	encoding := encode.Encode(session.Formula, p.width, probes)
+	encoding := encode.New(session.Formula, p.width, probes)
 	for _, accepted := range p.acceptances {
 		encoding.RefuseOneOf(slices.Collect(accepted.all)) // what the specification may refuse is no fault
 	}

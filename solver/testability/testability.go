@@ -36,6 +36,14 @@ type State struct {
 	BlindSpots [][]models.Action
 }
 
+// Detects reports whether a test through the environment detects that the state
+// refuses all of the actions, which it does exactly if they hold a limit.
+func (s State) Detects(refused []models.Action) bool {
+	return slices.ContainsFunc(s.Limits, func(limit []models.Action) bool {
+		return !slices.ContainsFunc(limit, func(a models.Action) bool { return !slices.Contains(refused, a) })
+	})
+}
+
 // Result is the answer of [Analyse].
 type Result struct {
 	Verdict Verdict

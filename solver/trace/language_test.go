@@ -29,7 +29,7 @@ func TestMemberAgainstLiteralRewriting(t *testing.T) {
 			for at < len(word) && tr[testmodel.Spell(word[:at])] {
 				at++
 			}
-			got, err := trace.Member(t.Context(), m, word, language, solver.Settings{Engine: []solver.Engine{solver.Explicit, solver.SAT}[try%2]})
+			got, err := trace.Member(t.Context(), m, word, trace.MemberOptions{Settings: solver.Settings{Engine: []solver.Engine{solver.Explicit, solver.SAT}[try%2]}, Language: language})
 			member := words[testmodel.Spell(word)]
 			if err != nil || (got.Verdict == trace.Allowed) != member || got.At != at || language.Contains(m, word) != member {
 				t.Fatalf("seed %d, %s, %v: got %+v, %v; want %t at %d\n%s", seed, language, word, got, err, member, at, testmodel.Dump(m))

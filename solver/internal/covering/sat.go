@@ -19,16 +19,16 @@ import (
 // measured problem also keeps it for all tasks, whose limits are only assumptions.
 type Prover struct {
 	session *deepen.Session
-	encoder *lead.Encoder
+	encoder *lead.Encoding
 	counted queue.Capacity
 }
 
-// Bounded is the output capacity that admits any queue that no cycle can fill.
-const Bounded = queue.Unbounded - 1
+// bounded is the output capacity that admits any queue that no cycle can fill.
+const bounded = queue.Unbounded - 1
 
 // NewProver opens a solver, which the caller closes, for output capacities up to the given one.
 func (p *Problem) NewProver(settings solver.Settings, stats *solver.Stats, outputs queue.Capacity) *Prover {
-	if outputs >= Bounded {
+	if outputs >= bounded {
 		outputs = 0 // there is nothing to count
 	}
 	session := deepen.Open(settings, stats)
@@ -38,7 +38,7 @@ func (p *Problem) NewProver(settings solver.Settings, stats *solver.Stats, outpu
 
 // Takes reports whether the prover can be asked about an output capacity.
 func (p *Prover) Takes(outputs queue.Capacity) bool {
-	return outputs <= p.counted || outputs >= Bounded
+	return outputs <= p.counted || outputs >= bounded
 }
 
 // Close frees the solver.
