@@ -24,18 +24,11 @@ func virtual(t *testing.T, test func(*testing.T)) {
 	})
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // suiteFor builds tests of words, whose targets are their last actions.
 func suiteFor(spec *models.LTS, words ...models.Word) *models.QueueSuite {
 	suite := &models.QueueSuite{MaxOutputs: 2 * spec.StateCount()}
 	for _, group := range queue.Group(words) {
-		test := must(queue.Specification(spec).Test(context.Background(), group))
+		test := testmodel.Must(queue.Specification(spec).Test(context.Background(), group))
 		for i, word := range group {
 			move := models.Move{From: word[:len(word)-1].String(), Action: word[len(word)-1]}
 			test.Targets = append(test.Targets, models.Target{Move: move, Trace: i, Length: len(word)})
@@ -48,7 +41,7 @@ func suiteFor(spec *models.LTS, words ...models.Word) *models.QueueSuite {
 func suiteOf(spec string, texts ...string) *models.QueueSuite {
 	var words []models.Word
 	for _, text := range texts {
-		words = append(words, must(models.ParseWord(text)))
+		words = append(words, testmodel.Must(models.ParseWord(text)))
 	}
 	return suiteFor(testmodel.Parse(spec), words...)
 }
@@ -96,4 +89,6 @@ func wantResult(t *testing.T, report *harness.Report, verdict harness.Verdict, r
 	}
 }
 
-func mapOf(text string) *harness.Map { return must(harness.ReadMap(strings.NewReader(text), "map")) }
+func mapOf(text string) *harness.Map {
+	return testmodel.Must(harness.ReadMap(strings.NewReader(text), "map"))
+}

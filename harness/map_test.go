@@ -21,7 +21,7 @@ func TestTemplatesAndPatterns(t *testing.T) {
 	model.Edge("2", "?take one", "3")
 	model.Edge("3", "!x", "0")
 	var out bytes.Buffer
-	must(0, harness.Play(t.Context(), model.Build(), strings.NewReader("give 1 back\nNOOP 2\nTAKE 42"), &out, harness.PlayOptions{Map: mapOf(text)}))
+	testmodel.Must(0, harness.Play(t.Context(), model.Build(), strings.NewReader("give 1 back\nNOOP 2\nTAKE 42"), &out, harness.PlayOptions{Map: mapOf(text)}))
 	if want := "y\r\nA2 42 ${id} $5\r\nend\r\n"; out.String() != want {
 		t.Errorf("got %q, want %q", &out, want)
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/keyhole/keyhole/harness"
+	"github.com/keyhole/keyhole/internal/testmodel"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -46,7 +47,7 @@ func TestPrograms(t *testing.T) {
 		{"echo oops >&2; printf half; exit 3", harness.Error, "exit status 3", "oops\n"},
 		{"sleep 600 & kill -KILL $$", harness.Error, "signal: killed", ""},
 	} {
-		report := must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), shell(c.script), patient))
+		report := testmodel.Must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), shell(c.script), patient))
 		if wantResult(t, report, c.verdict, c.reason); !strings.HasPrefix(report.Results[0].Stderr, c.stderr) {
 			t.Errorf("%s: stderr is %q", c.script, report.Results[0].Stderr)
 		}
@@ -55,10 +56,10 @@ func TestPrograms(t *testing.T) {
 
 func TestSystemsThatDoNotComeUp(t *testing.T) {
 	needShell(t)
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := testmodel.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	// Nothing listens on the port of a client, and nothing else can take it.
-	client := must(net.Dial("tcp", listener.Addr().String()))
+	client := testmodel.Must(net.Dial("tcp", listener.Addr().String()))
 	defer client.Close()
 	suite := suiteOf(echo, "?a !x")
 	suite.Tests = slices.Repeat(suite.Tests, 3)
@@ -67,7 +68,7 @@ func TestSystemsThatDoNotComeUp(t *testing.T) {
 		"hangs":          harness.Command("sleep", "600"),
 		"cannot connect": harness.Dial(client.LocalAddr().String()),
 	} {
-		report := must(harness.RunQueue(t.Context(), suite, system, harness.Options{StartTimeout: 200 * time.Millisecond, ReplyTimeout: 200 * time.Millisecond, Jobs: 1}))
+		report := testmodel.Must(harness.RunQueue(t.Context(), suite, system, harness.Options{StartTimeout: 200 * time.Millisecond, ReplyTimeout: 200 * time.Millisecond, Jobs: 1}))
 		if wantResult(t, report, harness.Error, reason); report.Count(harness.Error) != 3 || report.Results[2].Attempts != 0 {
 			t.Errorf("the other tests should not be tried: %+v", report)
 		}
@@ -75,7 +76,7 @@ func TestSystemsThatDoNotComeUp(t *testing.T) {
 }
 
 func TestServer(t *testing.T) {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := testmodel.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
@@ -84,7 +85,7 @@ func TestServer(t *testing.T) {
 		}
 	}()
 	tests := []models.SequenceTest{{Steps: []models.Step{{Input: "a", Output: "a"}}}, {Steps: []models.Step{{Input: "b", Output: "c"}}}}
-	report := must(harness.RunSequences(t.Context(), tests, harness.Dial(listener.Addr().String()), patient))
+	report := testmodel.Must(harness.RunSequences(t.Context(), tests, harness.Dial(listener.Addr().String()), patient))
 	if report.Results[0].Verdict != harness.Pass || report.Results[1].Verdict != harness.Fail {
 		t.Errorf("%+v", report)
 	}
@@ -96,11 +97,11 @@ func TestReset(t *testing.T) {
 	suite := suiteOf(echo, "?a !x")
 	suite.Tests = slices.Repeat(suite.Tests, 3)
 	options.Reset = []string{"sh", "-c", `echo x > "$0"`, state}
-	if err := must(harness.RunQueue(t.Context(), suite, shell(`cat "$1"; rm "$1"`, state), options)).Err(); err != nil {
+	if err := testmodel.Must(harness.RunQueue(t.Context(), suite, shell(`cat "$1"; rm "$1"`, state), options)).Err(); err != nil {
 		t.Error(err)
 	}
 	options.Reset = []string{"false"}
-	wantResult(t, must(harness.RunQueue(t.Context(), suite, shell("echo x"), options)), harness.Error, "reset: the program ended with exit status 1")
+	wantResult(t, testmodel.Must(harness.RunQueue(t.Context(), suite, shell("echo x"), options)), harness.Error, "reset: the program ended with exit status 1")
 }
 
 // A grandchild that ignores SIGTERM holds a named pipe, which ends only when it has died.
@@ -114,11 +115,11 @@ func TestGrandchildrenAreStopped(t *testing.T) {
 			continue // only Linux lists descendants
 		}
 		held := filepath.Join(t.TempDir(), "held")
-		must(0, exec.Command("mkfifo", held).Run())
+		testmodel.Must(0, exec.Command("mkfifo", held).Run())
 		ctx, stop := context.WithCancel(t.Context())
 		released := make(chan error)
 		go func() {
-			pipe := must(os.Open(held))
+			pipe := testmodel.Must(os.Open(held))
 			defer pipe.Close()
 			if _, err := pipe.Read(make([]byte, 1)); err == nil && c.stop {
 				stop()
@@ -132,7 +133,7 @@ func TestGrandchildrenAreStopped(t *testing.T) {
 		}
 		select {
 		case err := <-released:
-			must(0, err)
+			testmodel.Must(0, err)
 		case <-time.After(time.Minute):
 			t.Errorf("a process outlived %s", script)
 		}

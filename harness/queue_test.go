@@ -60,7 +60,7 @@ func TestVerdicts(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			virtual(t, func(t *testing.T) {
 				suite := suiteOf(cmp.Or(c.spec, echo), cmp.Or(c.word, "?a !x"))
-				wantResult(t, must(harness.RunQueue(t.Context(), suite, scripted(c.script), c.options)), c.verdict, c.reason)
+				wantResult(t, testmodel.Must(harness.RunQueue(t.Context(), suite, scripted(c.script), c.options)), c.verdict, c.reason)
 			})
 		})
 	}
@@ -75,7 +75,7 @@ func TestFloodIsCutOff(t *testing.T) {
 	})
 	virtual(t, func(t *testing.T) {
 		options := harness.Options{Map: mapOf("ignore noise")}
-		wantResult(t, must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), flood, options)), harness.Error, "flood")
+		wantResult(t, testmodel.Must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), flood, options)), harness.Error, "flood")
 	})
 }
 
@@ -83,11 +83,11 @@ func TestRepeatExercisesEveryChoice(t *testing.T) {
 	const spec = echo + ", 1 !y 0, 1 !z 0"
 	virtual(t, func(t *testing.T) {
 		suite, system := suiteOf(spec, "?a !x", "?a !y", "?a !z"), playerOf(testmodel.Parse(spec), harness.PlayOptions{})
-		once := must(harness.RunQueue(t.Context(), suite, system, harness.Options{}))
+		once := testmodel.Must(harness.RunQueue(t.Context(), suite, system, harness.Options{}))
 		if once.Err() != nil || len(once.Covered) != 1 || len(once.Missed) != 2 {
 			t.Errorf("one attempt: %+v", once)
 		}
-		often := must(harness.RunQueue(t.Context(), suite, system, harness.Options{Repeat: 100}))
+		often := testmodel.Must(harness.RunQueue(t.Context(), suite, system, harness.Options{Repeat: 100}))
 		if n := often.Results[0].Attempts; often.Err() != nil || len(often.Covered) != 3 || n < 3 || n == 100 {
 			t.Errorf("many attempts: %+v", often)
 		}
@@ -100,7 +100,7 @@ func TestJobsRunAtOnce(t *testing.T) {
 	for _, jobs := range []int{1, 4, 12} {
 		virtual(t, func(t *testing.T) {
 			started := time.Now()
-			report := must(harness.RunQueue(t.Context(), suite, scripted("<,900ms,x"), harness.Options{Jobs: jobs}))
+			report := testmodel.Must(harness.RunQueue(t.Context(), suite, scripted("<,900ms,x"), harness.Options{Jobs: jobs}))
 			if took := time.Since(started).Round(time.Second); report.Err() != nil || took != 12*time.Second/time.Duration(jobs) {
 				t.Errorf("%d jobs took %v: %v", jobs, took, report.Err())
 			}
@@ -114,7 +114,7 @@ func TestStoppedRunKeepsWhatIsSettled(t *testing.T) {
 	virtual(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 1500*time.Millisecond)
 		defer cancel()
-		report := must(harness.RunQueue(ctx, suite, scripted("<,900ms,x"), harness.Options{Jobs: 1}))
+		report := testmodel.Must(harness.RunQueue(ctx, suite, scripted("<,900ms,x"), harness.Options{Jobs: 1}))
 		if report.Verdict != harness.Unknown || report.Count(harness.Pass) != 1 || report.Count(harness.Unknown) != 2 {
 			t.Errorf("%+v", report)
 		}
@@ -138,7 +138,7 @@ func TestBadSuites(t *testing.T) {
 
 func TestJUnitKeepsNamesAsText(t *testing.T) {
 	virtual(t, func(t *testing.T) {
-		report := must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), scripted("<,<script>]]>"), harness.Options{}))
+		report := testmodel.Must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), scripted("<,<script>]]>"), harness.Options{}))
 		var out bytes.Buffer
 		var parsed struct {
 			Name    string `xml:"name,attr"`
@@ -186,7 +186,7 @@ func TestConformingPlayersNeverFail(t *testing.T) {
 		}
 		virtual(t, func(t *testing.T) {
 			system := playerOf(spec, harness.PlayOptions{Seed: uint64(seed), Latency: time.Duration(r.IntN(5e6)), Unspecified: harness.Crash})
-			report := must(harness.RunQueue(t.Context(), suiteFor(spec, words...), system, harness.Options{}))
+			report := testmodel.Must(harness.RunQueue(t.Context(), suiteFor(spec, words...), system, harness.Options{}))
 			if report.Verdict != harness.Pass {
 				t.Fatalf("seed %d, %s: %v", seed, testmodel.Dump(spec), report.Err())
 			}
@@ -207,15 +207,15 @@ func TestFaultyPlayersAreCaught(t *testing.T) {
 		r := testmodel.Rand(seed)
 		spec := testmodel.LTS(r, shape)
 		faulty := testmodel.Variant(r, spec)
-		found := must(conform.Check(t.Context(), faulty, spec, conform.QueueSuspension, conform.Options{MaxActions: 4}))
+		found := testmodel.Must(conform.Check(t.Context(), faulty, spec, conform.QueueSuspension, conform.Options{MaxActions: 4}))
 		if found.Verdict != conform.Fails {
 			continue
 		}
 		faults++
-		suite := must(conform.Suite(t.Context(), faulty, spec, conform.QueueSuspension, found))
+		suite := testmodel.Must(conform.Suite(t.Context(), faulty, spec, conform.QueueSuspension, found))
 		virtual(t, func(t *testing.T) {
 			system := playerOf(faulty, harness.PlayOptions{Seed: uint64(seed), Latency: time.Millisecond})
-			report := must(harness.RunQueue(t.Context(), suite, system, harness.Options{Repeat: 20_000}))
+			report := testmodel.Must(harness.RunQueue(t.Context(), suite, system, harness.Options{Repeat: 20_000}))
 			if report.Verdict != harness.Fail {
 				t.Fatalf("seed %d: %s misses %v of %s: %v", seed, testmodel.Dump(spec), found.Counterexample, testmodel.Dump(faulty), report.Err())
 			}
@@ -228,22 +228,22 @@ func TestFaultyPlayersAreCaught(t *testing.T) {
 
 func judgeLog(spec *models.LTS, result *harness.Result) trace.Verdict {
 	var log bytes.Buffer
-	must(0, result.WriteLog(&log))
-	judge := must(trace.NewJudge(spec, trace.Options{}))
+	testmodel.Must(0, result.WriteLog(&log))
+	judge := testmodel.Must(trace.NewJudge(spec, trace.Options{}))
 	for entry, err := range harness.ReadLog(&log, harness.LogOptions{}) {
-		if must(0, err); !entry.Verbatim {
-			must(0, trace.CheckAction(spec, entry.Action))
+		if testmodel.Must(0, err); !entry.Verbatim {
+			testmodel.Must(0, trace.CheckAction(spec, entry.Action))
 		}
 		judge.Add(entry.Action)
 	}
-	return must(judge.Result()).Verdict
+	return testmodel.Must(judge.Result()).Verdict
 }
 
 func TestLogsOfOddLinesAreForbidden(t *testing.T) {
 	for _, line := range []string{"", " x", `a"b`, `"x"`, "\xff\x00", "delta", "x", strings.Repeat("é", 40_000)} {
 		virtual(t, func(t *testing.T) {
 			options := harness.Options{Map: mapOf("match !x 250 .*")}
-			report := must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), scripted("<,"+line), options))
+			report := testmodel.Must(harness.RunQueue(t.Context(), suiteOf(echo, "?a !x"), scripted("<,"+line), options))
 			if verdict := judgeLog(testmodel.Parse(echo), &report.Results[0]); verdict != trace.Forbidden {
 				t.Errorf("%.20q gives a log that is %s", line, verdict)
 			}
@@ -256,7 +256,7 @@ func BenchmarkMessage(b *testing.B) {
 	needShell(b)
 	steps := slices.Repeat([]models.Step{{Input: "a", Output: "a"}}, b.N/2+1)
 	options := harness.Options{QuietAfter: time.Microsecond}
-	if err := must(harness.RunSequences(b.Context(), []models.SequenceTest{{Steps: steps}}, harness.Command("cat"), options)).Err(); err != nil {
+	if err := testmodel.Must(harness.RunSequences(b.Context(), []models.SequenceTest{{Steps: steps}}, harness.Command("cat"), options)).Err(); err != nil {
 		b.Fatal(err)
 	}
 }

@@ -42,7 +42,7 @@ func TestSequenceVerdicts(t *testing.T) {
 	} {
 		virtual(t, func(t *testing.T) {
 			tests, options := []models.SequenceTest{{Steps: c.steps}}, harness.Options{Silent: []string{"hush"}}
-			wantResult(t, must(harness.RunSequences(t.Context(), tests, scripted(c.script), options)), c.verdict, c.reason)
+			wantResult(t, testmodel.Must(harness.RunSequences(t.Context(), tests, scripted(c.script), options)), c.verdict, c.reason)
 		})
 	}
 }
@@ -56,7 +56,7 @@ func TestATimedFailureMustRecur(t *testing.T) {
 			return scripted(script)(ctx, attempt)
 		}
 		tests := []models.SequenceTest{{Steps: []models.Step{{Input: "a", Output: "x", Delay: 1}}}}
-		wantResult(t, must(harness.RunSequences(t.Context(), tests, system, harness.Options{})), harness.Inconclusive, "failed and then passed")
+		wantResult(t, testmodel.Must(harness.RunSequences(t.Context(), tests, system, harness.Options{})), harness.Inconclusive, "failed and then passed")
 	})
 }
 
@@ -79,7 +79,7 @@ func TestTimedPlayersAgreeWithTheStepFunction(t *testing.T) {
 		for _, system := range []*models.Network{n, mutant} {
 			virtual(t, func(t *testing.T) {
 				player := networkPlayer(system, harness.PlayOptions{Seed: uint64(seed), Latency: 200 * time.Millisecond})
-				report := must(harness.RunSequences(t.Context(), tests, player, harness.Options{Tick: time.Second}))
+				report := testmodel.Must(harness.RunSequences(t.Context(), tests, player, harness.Options{Tick: time.Second}))
 				want := harness.Pass
 				if n.FirstDifference(system, inputs) >= 0 {
 					want = harness.Fail
@@ -115,9 +115,9 @@ func TestSides(t *testing.T) {
 		{scripted("<,ring"), scripted("<"), false, harness.Fail, "must come from side m1"},
 	} {
 		virtual(t, func(t *testing.T) {
-			report := must(harness.RunSides(t.Context(), tests, map[string]harness.Endpoint{"m0": c.m0, "m1": c.m1}, harness.Options{Relay: c.relay}))
+			report := testmodel.Must(harness.RunSides(t.Context(), tests, map[string]harness.Endpoint{"m0": c.m0, "m1": c.m1}, harness.Options{Relay: c.relay}))
 			wantResult(t, report, c.verdict, c.reason)
-			if whole := must(models.ParseWord("?dial !ring ?lift !connected")); c.verdict == harness.Pass && !slices.Equal(report.Results[0].Observed, whole) {
+			if whole := testmodel.Must(models.ParseWord("?dial !ring ?lift !connected")); c.verdict == harness.Pass && !slices.Equal(report.Results[0].Observed, whole) {
 				t.Errorf("observed %v", report.Results[0].Observed)
 			}
 		})

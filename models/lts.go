@@ -70,6 +70,9 @@ func (m *LTS) StateName(s State) string { return m.states[s] }
 // Initial lists the initial states in rising order.
 func (m *LTS) Initial() []State { return m.initial }
 
+// Final lists the final states in rising order.
+func (m *LTS) Final() []State { return statesWhere(m.StateCount(), m.IsFinal) }
+
 // IsFinal reports whether s accepts, in a property automaton.
 func (m *LTS) IsFinal(s State) bool { return m.final[s] }
 
@@ -120,6 +123,11 @@ func (m *LTS) On(s State, l Label) []Transition {
 		high++
 	}
 	return from[low:high]
+}
+
+// Offering lists the states that a transition of the given kind leaves.
+func (m *LTS) Offering(kind Kind) []State {
+	return statesWhere(m.StateCount(), func(s State) bool { return m.Offers(s, kind) })
 }
 
 // Offers reports whether a transition of the given kind leaves s.

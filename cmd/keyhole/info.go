@@ -84,11 +84,7 @@ func (info *machineInfo) describeSystem(m *models.LTS) {
 	}
 	info.Transitions = len(m.Transitions())
 	info.Inputs, info.Outputs, info.Unmarked = named(models.Input), named(models.Output), named(models.Plain)
-	for s := range models.State(m.StateCount()) {
-		if m.IsFinal(s) {
-			info.Final = append(info.Final, m.StateName(s))
-		}
-	}
+	info.Final = namesOfStates(m, m.Final())
 	info.describeStates(m, graph.Of(m))
 	info.Properties = systemProperties(m)
 }

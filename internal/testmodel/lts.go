@@ -71,3 +71,11 @@ func Dump(m *models.LTS) string {
 	}
 	return "initial " + strings.Join(initial, " ") + ": " + strings.Join(edges, ", ")
 }
+
+// Must panics on an error, for a call that cannot fail in a sound test.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -35,7 +35,7 @@ func Machine(r *rand.Rand, name string, shape NetworkShape, inputs, outputs []st
 			}
 		}
 	}
-	return must(b.Build())
+	return Must(b.Build())
 }
 
 // partition cuts [0,inf) at random, before or after some whole numbers up to the bound.
@@ -78,7 +78,7 @@ func Network(r *rand.Rand, shape NetworkShape) *models.Network {
 		}
 		machines = append(machines, Machine(r, name, shape, inputs, outputs))
 	}
-	return must(models.NewNetwork(machines, embedded...))
+	return Must(models.NewNetwork(machines, embedded...))
 }
 
 // Mutant changes the target, output or delay of one transition, or drops it. Now
@@ -101,7 +101,7 @@ func Mutant(r *rand.Rand, m *models.Machine) *models.Machine {
 	for _, rule := range rules {
 		b.Add(rule)
 	}
-	return must(b.Build())
+	return Must(b.Build())
 }
 
 // ParseMachine builds a machine from transitions "from input/output to [guard
@@ -116,7 +116,7 @@ func ParseMachine(name, text string) *models.Machine {
 		guard := models.Guard{Low: ticks(low), High: ticks(high), LowOpen: parts[3][0] == '(', HighClosed: strings.HasSuffix(parts[3], "]")}
 		b.TimedEdge(parts[0], input, guard, output, ticks(parts[4]), parts[2])
 	}
-	return must(b.Build())
+	return Must(b.Build())
 }
 
 // ParseNetwork wires machines m0, m1, ..., each written for [ParseMachine].
@@ -125,7 +125,7 @@ func ParseNetwork(texts ...string) *models.Network {
 	for c, text := range texts {
 		machines = append(machines, ParseMachine(fmt.Sprintf("m%d", c), text))
 	}
-	return must(models.NewNetwork(machines))
+	return Must(models.NewNetwork(machines))
 }
 
 // DumpNetwork writes each machine on a line, as [ParseMachine] reads it.
@@ -145,12 +145,5 @@ func ticks(text string) models.Ticks {
 	if text == "inf" {
 		return models.Infinity
 	}
-	return models.Ticks(must(strconv.ParseInt(text, 10, 64)))
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	return models.Ticks(Must(strconv.ParseInt(text, 10, 64)))
 }

@@ -190,10 +190,8 @@ func AutLosses(m *models.LTS) []string {
 	if _, kept := autNumbers(m); !kept {
 		losses = append(losses, "the names of states are lost: .aut numbers them from 0")
 	}
-	for s := range models.State(m.StateCount()) {
-		if m.IsFinal(s) {
-			final = append(final, models.Quote(m.StateName(s)))
-		}
+	for _, s := range m.Final() {
+		final = append(final, models.Quote(m.StateName(s)))
 	}
 	if final != nil {
 		losses = append(losses, "the marks on final states are lost: "+some(final))

@@ -107,29 +107,46 @@ func Cycle(m *models.LTS, kinds ...models.Kind) models.Run {
 	}
 	for s, reachable := range Of(m).Reachable(m.Initial()) {
 		if reachable && components.Cyclic[components.Of[s]] {
-			return shortestCycle(m, models.State(s), kinds)
+			return shortestMoving(m, []models.State{models.State(s)}, models.State(s), func(l models.Label) bool {
+				return len(kinds) == 0 || slices.Contains(kinds, m.Kind(l))
+			})
 		}
 	}
 	return nil
 }
 
-func shortestCycle(m *models.LTS, start models.State, kinds []models.Kind) models.Run {
-	arrival := map[models.State]models.Transition{}
-	for queue := []models.State{start}; len(queue) > 0; queue = queue[1:] {
-		if _, closed := arrival[start]; closed {
-			break
-		}
-		for _, t := range m.From(queue[0]) {
-			if _, seen := arrival[t.To]; !seen && (len(kinds) == 0 || slices.Contains(kinds, m.Kind(t.Label))) {
-				arrival[t.To] = t
+// ShortestRun leads from one of the sources to the target, by labels that are
+// allowed. It is empty if the target is a source, and nil if there is none.
+func ShortestRun(m *models.LTS, sources []models.State, target models.State, allowed func(models.Label) bool) models.Run {
+	if slices.Contains(sources, target) {
+		return models.Run{}
+	}
+	return shortestMoving(m, sources, target, allowed)
+}
+
+// shortestMoving is [ShortestRun] among the runs with at least one move.
+func shortestMoving(m *models.LTS, sources []models.State, target models.State, allowed func(models.Label) bool) models.Run {
+	arrival, seen := make([]*models.Transition, m.StateCount()), make([]bool, m.StateCount())
+	for _, s := range sources {
+		seen[s] = true
+	}
+	for queue := slices.Clone(sources); len(queue) > 0; queue = queue[1:] {
+		from := m.From(queue[0])
+		for i, t := range from {
+			switch {
+			case !allowed(t.Label):
+			case t.To == target:
+				var run models.Run
+				for t := &from[i]; t != nil; t = arrival[t.From] {
+					run = append(run, m.Move(*t))
+				}
+				slices.Reverse(run)
+				return run
+			case !seen[t.To]:
+				seen[t.To], arrival[t.To] = true, &from[i]
 				queue = append(queue, t.To)
 			}
 		}
 	}
-	var cycle models.Run
-	for s := start; cycle == nil || s != start; s = arrival[s].From {
-		cycle = append(cycle, m.Move(arrival[s]))
-	}
-	slices.Reverse(cycle)
-	return cycle
+	return nil
 }

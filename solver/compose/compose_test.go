@@ -14,14 +14,9 @@ import (
 	"github.com/keyhole/keyhole/solver/distinguish"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+func alone(m *models.Machine) *models.Network {
+	return testmodel.Must(models.NewNetwork([]*models.Machine{m}))
 }
-
-func alone(m *models.Machine) *models.Network { return must(models.NewNetwork([]*models.Machine{m})) }
 
 func randomInputs(r *rand.Rand, n *models.Network, time models.TimeDomain) []models.Step {
 	grid := map[models.TimeDomain]int64{models.DenseTime: 6, models.TickTime: 1}[time]
@@ -37,7 +32,7 @@ func TestComposedMachineBehavesAsTheNetwork(t *testing.T) {
 	for seed := range 500 {
 		r := testmodel.Rand(seed)
 		n := testmodel.Network(r, testmodel.NetworkShape{Machines: 1 + seed%3, MaxStates: 3, MaxBound: models.Ticks(seed / 3 % 4), MaxDelay: models.Ticks(seed / 12 % 3), Partial: seed%4 == 0})
-		result := must(compose.Network(t.Context(), n, compose.Options{}))
+		result := testmodel.Must(compose.Network(t.Context(), n, compose.Options{}))
 		kinds[string(result.Verdict)+" "+string(result.Time)]++
 		composed := alone(result.Machine)
 		for range 20 {
@@ -51,7 +46,7 @@ func TestComposedMachineBehavesAsTheNetwork(t *testing.T) {
 				t.Fatalf("seed %d: %s stands for %+v", seed, result.Machine.Describe(rule), step)
 			}
 		}
-		if livelock := must(distinguish.Livelock(t.Context(), n, distinguish.Options{MaxInputs: solver.NoBound, Time: result.Time})); len(livelock) != len(result.Steps) {
+		if livelock := testmodel.Must(distinguish.Livelock(t.Context(), n, distinguish.Options{MaxInputs: solver.NoBound, Time: result.Time})); len(livelock) != len(result.Steps) {
 			t.Fatalf("seed %d: a livelock after %d inputs, but zones find one after %d", seed, len(result.Steps), len(livelock))
 		}
 	}
@@ -65,7 +60,7 @@ func TestAbstractionHasTheTimedMachinesTraces(t *testing.T) {
 		r := testmodel.Rand(seed)
 		shape := testmodel.NetworkShape{MaxStates: 4, MaxBound: models.Ticks(seed % 4), MaxDelay: models.Ticks(seed / 4 % 2), Partial: seed%3 == 0}
 		m := testmodel.Machine(r, "m", shape, []string{"a", "b"}, []string{"x", "y"})
-		a := must(compose.Abstract(t.Context(), m, models.Ticks(seed%5), compose.Options{Time: []models.TimeDomain{models.DenseTime, models.TickTime}[seed/8%2]}))
+		a := testmodel.Must(compose.Abstract(t.Context(), m, models.Ticks(seed%5), compose.Options{Time: []models.TimeDomain{models.DenseTime, models.TickTime}[seed/8%2]}))
 		if a.Machine.Timed() {
 			t.Fatalf("seed %d: the abstraction is timed", seed)
 		}
@@ -96,7 +91,7 @@ func TestAbstractInputs(t *testing.T) {
 		models.DenseTime: {"i@0", "i@(0,1)", "i@1", "i@(1,inf)"},
 		models.TickTime:  {"i@0", "i@1", "i@(1,inf)"},
 	} {
-		a := must(compose.Abstract(t.Context(), m, 0, compose.Options{Time: time}))
+		a := testmodel.Must(compose.Abstract(t.Context(), m, 0, compose.Options{Time: time}))
 		if !slices.Equal(a.Machine.Inputs(), want) || !slices.Equal(a.Machine.Outputs(), []string{"o@0", "o@2"}) {
 			t.Errorf("in %s: inputs %v, outputs %v", time, a.Machine.Inputs(), a.Machine.Outputs())
 		}

@@ -58,13 +58,7 @@ func (q *question) search(ctx context.Context, bound int, maxWork delayed.Work, 
 }
 
 func canEmit(m *models.LTS) []bool {
-	var emitting []models.State
-	for s := range models.State(m.StateCount()) {
-		if m.Offers(s, models.Output) {
-			emitting = append(emitting, s)
-		}
-	}
-	return graph.Of(m).Reverse().Reachable(emitting)
+	return graph.Of(m).Reverse().Reachable(m.Offering(models.Output))
 }
 
 // expand takes the visible steps of a node, until one leaves no run.

@@ -14,13 +14,6 @@ import (
 
 var engines = []solver.Engine{solver.Explicit, solver.SAT}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func ask(t testing.TB, spec, mutant *models.Network, engine solver.Engine, time models.TimeDomain, k solver.Bound) distinguish.Result {
 	t.Helper()
 	result, err := distinguish.Networks(t.Context(), spec, mutant, distinguish.Options{Settings: solver.Settings{Engine: engine}, MaxInputs: k, Time: time})
@@ -38,7 +31,7 @@ func randomPair(seed int, shape testmodel.NetworkShape) (spec, mutant *models.Ne
 	r := testmodel.Rand(seed)
 	spec = testmodel.Network(r, shape)
 	c := models.Component(r.IntN(shape.Machines))
-	return spec, must(spec.WithMutant(c, testmodel.Mutant(r, spec.Machine(c))))
+	return spec, testmodel.Must(spec.WithMutant(c, testmodel.Mutant(r, spec.Machine(c))))
 }
 
 // bruteForce tries every sequence of up to k inputs whose waits are multiples of
@@ -150,7 +143,7 @@ func retimed(m *models.Machine, factor models.Ticks, late models.State) *models.
 		}
 		b.Add(r)
 	}
-	return must(b.Build())
+	return testmodel.Must(b.Build())
 }
 
 func TestEnginesAgreeOnLargeAndShiftedGuards(t *testing.T) {
@@ -159,12 +152,12 @@ func TestEnginesAgreeOnLargeAndShiftedGuards(t *testing.T) {
 	for seed := range 200 {
 		r, factor := testmodel.Rand(seed), []models.Ticks{1, 2, 5, 1000}[seed%4]
 		small := testmodel.Network(r, testmodel.NetworkShape{Machines: 2, MaxStates: 4, MaxBound: 3, MaxDelay: models.Ticks(seed % 3), Partial: seed%5 == 0})
-		spec := must(models.NewNetwork([]*models.Machine{retimed(small.Machine(0), factor, -1), retimed(small.Machine(1), factor, -1)}))
+		spec := testmodel.Must(models.NewNetwork([]*models.Machine{retimed(small.Machine(0), factor, -1), retimed(small.Machine(1), factor, -1)}))
 		changed := retimed(small.Machine(1), factor, models.State(small.Machine(1).StateCount()-1))
 		if seed/8%2 == 0 {
 			changed = testmodel.Mutant(r, spec.Machine(1))
 		}
-		mutant, time := must(spec.WithMutant(1, changed)), []models.TimeDomain{models.DenseTime, models.TickTime}[seed/4%2]
+		mutant, time := testmodel.Must(spec.WithMutant(1, changed)), []models.TimeDomain{models.DenseTime, models.TickTime}[seed/4%2]
 		want := len(ask(t, spec, mutant, solver.Explicit, time, k).Steps)
 		if got := len(ask(t, spec, mutant, solver.SAT, time, k).Steps); got != want {
 			t.Fatalf("seed %d in %s: SAT finds length %d, explicit search %d\n%s", seed, time, got, want, dump(spec, mutant))
@@ -187,8 +180,8 @@ func TestEnginesAgreeOnManyComponents(t *testing.T) {
 			inputs, outputs := []string{fmt.Sprint("i", c), fmt.Sprint("u", c)}, []string{"x", "x", "x", fmt.Sprint("u", c+1), fmt.Sprint("u", c+2)}
 			machines = append(machines, testmodel.Machine(r, fmt.Sprint("m", c), testmodel.NetworkShape{MaxStates: 4, Partial: seed%3 == 0}, inputs, outputs))
 		}
-		spec := must(models.NewNetwork(machines))
-		mutant := must(spec.WithMutant(2, testmodel.Mutant(r, machines[2])))
+		spec := testmodel.Must(models.NewNetwork(machines))
+		mutant := testmodel.Must(spec.WithMutant(2, testmodel.Mutant(r, machines[2])))
 		want := bruteForce(spec, mutant, k, 1, 0)
 		for _, engine := range engines {
 			if got := len(ask(t, spec, mutant, engine, "", k).Steps); got != want {
@@ -224,7 +217,7 @@ func TestSequences(t *testing.T) {
 		{"another initial state", "a i/v a; a u/o a; a w/p a", "s v/u t; t v/w t", "t v/w t; s v/u t", "i", "i"},
 	} {
 		spec := testmodel.ParseNetwork(c.context, c.component)
-		mutant := must(spec.WithMutant(1, testmodel.ParseMachine("mutant", c.mutant)))
+		mutant := testmodel.Must(spec.WithMutant(1, testmodel.ParseMachine("mutant", c.mutant)))
 		for time, want := range map[models.TimeDomain]string{models.DenseTime: c.dense, models.TickTime: c.ticks} {
 			for _, engine := range append(engines, solver.Auto) {
 				if got := models.FormatInputs(ask(t, spec, mutant, engine, time, 4).Steps); got != want {
@@ -257,7 +250,7 @@ func TestBoundsAndProofs(t *testing.T) {
 		{ended, renamed, solver.Settings{Engine: solver.SAT}, 5, distinguish.Result{Verdict: distinguish.Unknown}},
 		{ended, renamed, solver.Settings{}, 5, distinguish.Result{Verdict: distinguish.Unknown}},
 	} {
-		mutant := must(spec.WithMutant(1, testmodel.ParseMachine("mutant", c.mutant)))
+		mutant := testmodel.Must(spec.WithMutant(1, testmodel.ParseMachine("mutant", c.mutant)))
 		got, err := distinguish.Networks(c.ctx, spec, mutant, distinguish.Options{Settings: c.settings, MaxInputs: c.bound})
 		if err != nil || got.Verdict != c.want.Verdict || got.Cleared != c.want.Cleared || got.Masked != c.want.Masked {
 			t.Errorf("%s with %+v and bound %d: got %+v, %v, want %+v", c.mutant, c.settings, c.bound, got, err, c.want)

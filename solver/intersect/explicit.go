@@ -63,7 +63,7 @@ func (p pair) search(ctx context.Context, limit limits, settings solver.Settings
 	defer func() { stats.Nodes += m.table.Count() }()
 	m.start(p, false)
 	// Without leads there are few configurations, and one end is enough.
-	if p.leads != [2]bool{} && len(finals(p.automata[0]))*len(finals(p.automata[1])) <= maxEnds {
+	if p.leads != [2]bool{} && len(p.automata[0].Final())*len(p.automata[1].Final()) <= maxEnds {
 		m.start(p.reversed(), true)
 	}
 	for steps := 0; ; steps++ {

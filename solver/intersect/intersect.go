@@ -130,7 +130,7 @@ func newQuestion(model, property *models.LTS, options Options) (*question, error
 	if err := property.CheckDirected(); err != nil {
 		return nil, fmt.Errorf("in the property, %w", err)
 	}
-	if len(finals(property)) == 0 {
+	if len(property.Final()) == 0 {
 		return nil, ErrNoFinalState
 	}
 	alphabet := delayed.Union(model, property)
@@ -139,7 +139,7 @@ func newQuestion(model, property *models.LTS, options Options) (*question, error
 		return nil, err
 	}
 	relabelled := alphabet.Copy(property)
-	for _, s := range finals(property) {
+	for _, s := range property.Final() {
 		relabelled.MarkFinal(s)
 	}
 	q := &question{options: options, alternate: model.Alternating() && property.Alternating()}

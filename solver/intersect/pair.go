@@ -27,16 +27,6 @@ func (p pair) reversed() pair {
 	return pair{[2]*models.LTS{reversed(p.automata[0]), reversed(p.automata[1])}, [2]bool{p.leads[1], p.leads[0]}}
 }
 
-func finals(m *models.LTS) []models.State {
-	var states []models.State
-	for s := range models.State(m.StateCount()) {
-		if m.IsFinal(s) {
-			states = append(states, s)
-		}
-	}
-	return states
-}
-
 // bare starts a model with the states and labels of m, and nothing else.
 func bare(m *models.LTS) *models.Builder {
 	b := delayed.Alphabet(m.Actions()).Builder()
@@ -52,7 +42,7 @@ func reversed(m *models.LTS) *models.LTS {
 	for _, t := range m.Transitions() {
 		b.Add(t.To, t.Label, t.From)
 	}
-	for _, s := range finals(m) {
+	for _, s := range m.Final() {
 		b.MarkInitial(s)
 	}
 	for _, s := range m.Initial() {
@@ -64,7 +54,7 @@ func reversed(m *models.LTS) *models.LTS {
 // trimmed keeps only the transitions that lie on a path from an initial to a final state.
 func trimmed(m *models.LTS) *models.LTS {
 	g, b := graph.Of(m), bare(m)
-	reached, reaches := g.Reachable(m.Initial()), g.Reverse().Reachable(finals(m))
+	reached, reaches := g.Reachable(m.Initial()), g.Reverse().Reachable(m.Final())
 	for _, t := range m.Transitions() {
 		if reached[t.From] && reaches[t.To] {
 			b.Add(t.From, t.Label, t.To)
@@ -73,7 +63,7 @@ func trimmed(m *models.LTS) *models.LTS {
 	for _, s := range m.Initial() {
 		b.MarkInitial(s)
 	}
-	for _, s := range finals(m) {
+	for _, s := range m.Final() {
 		b.MarkFinal(s)
 	}
 	return b.Build()
@@ -81,11 +71,5 @@ func trimmed(m *models.LTS) *models.LTS {
 
 // readsNext marks the states that reach an input by internal steps alone.
 func readsNext(m *models.LTS) []bool {
-	var reading []models.State
-	for s := range models.State(m.StateCount()) {
-		if m.Offers(s, models.Input) {
-			reading = append(reading, s)
-		}
-	}
-	return graph.Of(m, models.Internal).Reverse().Reachable(reading)
+	return graph.Of(m, models.Internal).Reverse().Reachable(m.Offering(models.Input))
 }

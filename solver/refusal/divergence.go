@@ -54,35 +54,12 @@ func checkConvergent(m *models.LTS, hidden []models.Action) error {
 	}}.Components()
 	for _, t := range m.Transitions() {
 		if unseen[t.Label] && m.Kind(t.Label) != models.Internal && components.Of[t.From] == components.Of[t.To] {
-			back := shortestRun(m, []models.State{t.To}, t.From, func(l models.Label) bool { return unseen[l] })
+			back := graph.ShortestRun(m, []models.State{t.To}, t.From, func(l models.Label) bool { return unseen[l] })
 			return &DivergenceError{
-				Trace: shortestRun(m, m.Initial(), t.From, func(models.Label) bool { return true }).Word(),
+				Trace: graph.ShortestRun(m, m.Initial(), t.From, func(models.Label) bool { return true }).Word(),
 				Cycle: append(models.Run{m.Move(t)}, back...),
 			}
 		}
 	}
 	return nil
-}
-
-// shortestRun leads from one of the sources to a target that the allowed labels reach.
-func shortestRun(m *models.LTS, sources []models.State, target models.State, allowed func(models.Label) bool) models.Run {
-	arrival, seen := make([]*models.Transition, m.StateCount()), make([]bool, m.StateCount())
-	for _, s := range sources {
-		seen[s] = true
-	}
-	for queue := slices.Clone(sources); !seen[target]; queue = queue[1:] {
-		from := m.From(queue[0])
-		for i, t := range from {
-			if allowed(t.Label) && !seen[t.To] {
-				seen[t.To], arrival[t.To] = true, &from[i]
-				queue = append(queue, t.To)
-			}
-		}
-	}
-	var run models.Run
-	for t := arrival[target]; t != nil; t = arrival[t.From] {
-		run = append(run, m.Move(*t))
-	}
-	slices.Reverse(run)
-	return run
 }

@@ -42,7 +42,7 @@ func TestCompleteAgainstAllMachines(t *testing.T) {
 				if _, large := errors.AsType[*SizeError](err); large || result.Shortfall != nil {
 					continue
 				}
-				if survivor(m, replayed(t, alone(m), must(result, err)), result.MinimalStates+shape.extra) {
+				if survivor(m, replayed(t, alone(m), testmodel.Must(result, err)), result.MinimalStates+shape.extra) {
 					t.Fatalf("%s with %d extra states is not complete for %s", method, shape.extra, dump(m))
 				}
 			}
@@ -55,12 +55,12 @@ func TestEveryTrialIsComplete(t *testing.T) {
 	for seed := range uint64(400 * *effort) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		extra := []int{0, 1, 1, 1, 2}[seed%5]
-		m := must(Minimise(t.Context(), randomMachine(r, 7-2*extra+r.IntN(2), 2, []float64{0, 0, 0.1}[seed%3])))
-		spec := must(newSpecification(t.Context(), must(tabulate(m))))
+		m := testmodel.Must(Minimise(t.Context(), randomMachine(r, 7-2*extra+r.IntN(2), 2, []float64{0, 0, 0.1}[seed%3])))
+		spec := testmodel.Must(newSpecification(t.Context(), testmodel.Must(tabulate(m))))
 		if spec.compatible != nil {
 			continue
 		}
-		for i, trial := range must(plan(t.Context(), spec, extra)) {
+		for i, trial := range testmodel.Must(plan(t.Context(), spec, extra)) {
 			v := newVerifier(spec, extra, trial)
 			v.run(t.Context(), spec.agenda(trial), DefaultMaxSymbols, func(int) {})
 			var tests [][]models.Step
@@ -92,9 +92,9 @@ func differs(spec, mutant *models.Machine, s, u models.State, seen map[[2]models
 
 // checkSampledMutants tries mutants with up to that many extra states, and returns how many were faulty.
 func checkSampledMutants(t *testing.T, r *rand.Rand, m *models.Machine, options Options, count int) (faulty int) {
-	m = must(Minimise(t.Context(), m))
+	m = testmodel.Must(Minimise(t.Context(), m))
 	var tests [][]models.Rule
-	result := must(Generate(t.Context(), alone(m), options))
+	result := testmodel.Must(Generate(t.Context(), alone(m), options))
 	for test := range result.Tests() {
 		var rules []models.Rule
 		s := m.Initial()[0]

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -25,10 +26,7 @@ func (r *Result) guarantee(n *models.Network, options Options) string {
 		if r.subject.partial {
 			fault = "differs from the partial " + machine + " on a defined sequence"
 		}
-		states := "1 state"
-		if allowed := r.MinimalStates + options.ExtraStates; allowed > 1 {
-			states = fmt.Sprintf("%d states", allowed)
-		}
+		states := phrase.Count(r.MinimalStates+options.ExtraStates, "state")
 		text = fmt.Sprintf("Detects every deterministic implementation that %s and has at most %s (%d after minimisation, plus %d)%s.",
 			fault, states, r.MinimalStates, options.ExtraStates, r.subject.guards(n))
 	}

@@ -14,21 +14,16 @@ import (
 
 var completeMethods = []Method{Best, HSI, Wp, W}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+func alone(m *models.Machine) *models.Network {
+	return testmodel.Must(models.NewNetwork([]*models.Machine{m}))
 }
-
-func alone(m *models.Machine) *models.Network { return must(models.NewNetwork([]*models.Machine{m})) }
 
 func dump(m *models.Machine) string { return testmodel.DumpNetwork(alone(m)) }
 
 func readMachine(path string) *models.Machine {
-	file := must(os.Open(path))
+	file := testmodel.Must(os.Open(path))
 	defer file.Close()
-	return must(must(format.Read(file, format.Options{})).Machine())
+	return testmodel.Must(testmodel.Must(format.Read(file, format.Options{})).Machine())
 }
 
 // randomMachine draws a machine that is hard to test: most outputs are the same,
@@ -60,7 +55,7 @@ func randomMachine(r *rand.Rand, states, inputs int, missing float64) *models.Ma
 			}
 		}
 	}
-	return must(b.Build())
+	return testmodel.Must(b.Build())
 }
 
 // generate makes a suite, and checks its size and each step against the network.
@@ -105,7 +100,7 @@ func withRules(m *models.Machine, rules []models.Rule) *models.Machine {
 		}
 		b.Add(r)
 	}
-	return must(b.Build())
+	return testmodel.Must(b.Build())
 }
 
 // withTwin adds a copy of a state, leads a few transitions to it, and changes one of its own.

@@ -19,14 +19,14 @@ func TestTimedSuitesKillWhatDistinguishFinds(t *testing.T) {
 		m := testmodel.Machine(r, "m", shape, []string{"a", "b"}, []string{"x", "y"})
 		n := alone(m)
 		options := Options{Method: completeMethods[seed%4], Time: []models.TimeDomain{models.DenseTime, models.TickTime}[seed/4%2]}
-		options.ExtraStates = m.StateCount() - must(Generate(t.Context(), n, options)).MinimalStates
+		options.ExtraStates = m.StateCount() - testmodel.Must(Generate(t.Context(), n, options)).MinimalStates
 		if options.ExtraStates > 1 {
 			continue
 		}
 		_, tests := generate(t, n, options)
 		for range 20 {
-			mutant := must(n.WithMutant(0, testmodel.Mutant(r, m)))
-			answer := must(distinguish.Networks(t.Context(), n, mutant, distinguish.Options{MaxInputs: -1, Time: options.Time}))
+			mutant := testmodel.Must(n.WithMutant(0, testmodel.Mutant(r, m)))
+			answer := testmodel.Must(distinguish.Networks(t.Context(), n, mutant, distinguish.Options{MaxInputs: -1, Time: options.Time}))
 			if kills(n, mutant, tests) != (answer.Verdict == distinguish.Distinguishable) {
 				t.Fatalf("%+v: the mutant is %s\n%s%s", options, answer.Verdict, testmodel.DumpNetwork(n), testmodel.DumpNetwork(mutant))
 			}
@@ -39,7 +39,7 @@ func TestTourDetectsEverySlowerTransition(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 6))
 		n := testmodel.Network(r, testmodel.NetworkShape{Machines: 1 + r.IntN(2), MaxStates: 4, MaxBound: 2, MaxDelay: 2, Partial: seed%2 == 0})
 		_, tests := generate(t, n, Options{Method: Tour})
-		m := must(compose.Network(t.Context(), n, compose.Options{})).Machine
+		m := testmodel.Must(compose.Network(t.Context(), n, compose.Options{})).Machine
 		for i := range m.Rules() {
 			rules := slices.Clone(m.Rules())
 			rules[i].Delay++
@@ -66,7 +66,7 @@ func TestTourKeepsEquivalentStatesAndIgnoresBounds(t *testing.T) {
 func inContext(r *rand.Rand, shape testmodel.NetworkShape) *models.Network {
 	context := testmodel.Machine(r, "m0", shape, []string{"a", "b", "u", "z"}, []string{"x", "y", "x", "y", "v", "w"})
 	component := testmodel.Machine(r, "m1", shape, []string{"v", "w"}, []string{"u", "z"})
-	return must(models.NewNetwork([]*models.Machine{context, component}, "m1"))
+	return testmodel.Must(models.NewNetwork([]*models.Machine{context, component}, "m1"))
 }
 
 func TestReductionKeepsEveryKill(t *testing.T) {
@@ -84,7 +84,7 @@ func TestReductionKeepsEveryKill(t *testing.T) {
 		if _, large := errors.AsType[*SizeError](err); large {
 			continue
 		}
-		m, all := n.Machine(c), replayed(t, n, must(before, err))
+		m, all := n.Machine(c), replayed(t, n, testmodel.Must(before, err))
 		options.Component = m.Name()
 		after, kept := generate(t, n, options)
 		if after.FullSize != before.Size {
@@ -103,7 +103,7 @@ func TestReductionKeepsEveryKill(t *testing.T) {
 			for range r.IntN(4) {
 				changed = withTwin(r, changed)
 			}
-			mutant := must(n.WithMutant(c, testmodel.Mutant(r, changed)))
+			mutant := testmodel.Must(n.WithMutant(c, testmodel.Mutant(r, changed)))
 			if !kills(n, mutant, kept) && kills(n, mutant, all) {
 				t.Fatalf("%+v loses a mutant\n%s%s", options, testmodel.DumpNetwork(n), testmodel.DumpNetwork(mutant))
 			}
@@ -122,7 +122,7 @@ func TestReductionKeepsATestThatOnlyAsksTheContext(t *testing.T) {
 			"fine ask/yes fine; fine go/ok fine; broken ask/no broken; broken go/ok broken",
 		"first call/good second; second call/bad second")
 	result, tests := generate(t, n, Options{Method: HSI, Component: "m1"})
-	mutant := must(n.WithMutant(1, testmodel.ParseMachine("m1", "first call/bad first")))
+	mutant := testmodel.Must(n.WithMutant(1, testmodel.ParseMachine("m1", "first call/bad first")))
 	if result.Size.Tests != 1 || result.FullSize.Tests < 3 || !kills(n, mutant, tests) {
 		t.Errorf("%+v became %v", result.FullSize, tests)
 	}

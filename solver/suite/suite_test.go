@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keyhole/keyhole/internal/testmodel"
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver"
 )
@@ -36,15 +37,15 @@ func TestMinimiseAndSeparate(t *testing.T) {
 	for seed := range uint64(600) {
 		r := rand.New(rand.NewPCG(seed, 8))
 		m := randomMachine(r, 1+r.IntN(16), 1+r.IntN(3), []float64{0, 0.1}[seed%2])
-		minimal := must(Minimise(t.Context(), m))
-		renumbered := must(alone(m).WithMutant(0, minimal)).Machine(0)
+		minimal := testmodel.Must(Minimise(t.Context(), m))
+		renumbered := testmodel.Must(alone(m).WithMutant(0, minimal)).Machine(0)
 		for _, pair := range [][2]*models.Machine{{m, renumbered}, {renumbered, m}} {
 			if differs(pair[0], pair[1], pair[0].Initial()[0], pair[1].Initial()[0], map[[2]models.State]bool{}) {
 				t.Fatalf("minimisation changes %s", dump(m))
 			}
 		}
-		spec := must(newSpecification(t.Context(), must(tabulate(minimal))))
-		family := must(spec.harmonised(t.Context(), 1))
+		spec := testmodel.Must(newSpecification(t.Context(), testmodel.Must(tabulate(minimal))))
+		family := testmodel.Must(spec.harmonised(t.Context(), 1))
 		for a := range state(minimal.StateCount()) {
 			for b := range a {
 				want := shortestSeparator(spec.table, a, b, false)
@@ -88,7 +89,7 @@ func TestPartialMachineBeyondStateCounting(t *testing.T) {
 	var shortfalls int
 	for seed := range uint64(60) {
 		r := rand.New(rand.NewPCG(seed, 9))
-		m := must(Minimise(t.Context(), randomMachine(r, 12, 4, 0.4)))
+		m := testmodel.Must(Minimise(t.Context(), randomMachine(r, 12, 4, 0.4)))
 		result, tests := generate(t, alone(m), Options{MaxSymbols: 3000})
 		if result.Shortfall == nil {
 			continue
@@ -96,7 +97,7 @@ func TestPartialMachineBeyondStateCounting(t *testing.T) {
 		if shortfalls++; !strings.HasPrefix(result.Guarantee, "Not complete") {
 			t.Fatal(result.Guarantee)
 		}
-		plain := must(tabulate(m))
+		plain := testmodel.Must(tabulate(m))
 		for i, rule := range m.Rules() {
 			for to := range state(m.StateCount()) {
 				rules := slices.Clone(m.Rules())
@@ -132,7 +133,7 @@ func TestStoppedIsUnknown(t *testing.T) {
 
 func TestMachineWithNoTransition(t *testing.T) {
 	var b models.MachineBuilder
-	n := alone(must(b.Build()))
+	n := alone(testmodel.Must(b.Build()))
 	for _, method := range append(completeMethods, Tour) {
 		if result, _ := generate(t, n, Options{Method: method, ExtraStates: 1}); result.Size != (Size{}) {
 			t.Errorf("%s: %+v", method, result.Size)
@@ -145,7 +146,7 @@ func BenchmarkGenerate(b *testing.B) {
 	for _, method := range []Method{Best, HSI, Wp, Tour} {
 		b.Run(string(method), func(b *testing.B) {
 			for b.Loop() {
-				b.ReportMetric(float64(must(Generate(b.Context(), n, Options{Method: method})).Size.Symbols), "symbols")
+				b.ReportMetric(float64(testmodel.Must(Generate(b.Context(), n, Options{Method: method})).Size.Symbols), "symbols")
 			}
 		})
 	}
