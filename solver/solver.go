@@ -34,6 +34,9 @@ type Bound int
 // NoBound lets a question deepen until it is settled or reaches its default.
 const NoBound Bound = -1
 
+// AtMost is the bound n, which may be 0.
+func AtMost(n int) Bound { return Bound(n) }
+
 // Or returns the bound, or fallback if there is none.
 func (b Bound) Or(fallback int) int {
 	if b < 0 {

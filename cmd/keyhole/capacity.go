@@ -8,6 +8,7 @@ import (
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/capacity"
 )
 
@@ -38,7 +39,7 @@ that can be covered with k inputs still can.`,
 		Example: "  keyhole capacity examples/pop3.dot -k 8\n  keyhole capacity examples/pop3.dot --suite suite.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if suite != "" && options.MaxInputs >= 0 {
+			if suite != "" && options.MaxInputs != solver.NoBound {
 				return errors.New("give --suite to size the queues of a suite, or -k for the front, but not both")
 			}
 			spec, err := s.loadQueued(args[0])

@@ -107,7 +107,7 @@ func (s *session) conform(implOperand, specOperand string, flags conformFlags) e
 		envelope: verdictOf(result.Verdict, result.Stats), Relation: flags.relation,
 		Counterexample: result.Counterexample, Witness: result.Witness, Run: result.Run, Refusal: result.Refusal, Reversed: result.Reversed,
 		Proof: result.Proof, ReverseProof: result.ReverseProof,
-		reach: reachOf(result.Verdict == conform.HoldsToBound || result.Verdict == conform.Unknown, result.Bound, result.Longer),
+		reach: reachOf(result.Verdict == conform.HoldsToBound || result.Verdict == conform.Unknown, result.Cleared, result.Longer),
 	}
 	return s.answer(&body, func(p *printer) {
 		switch {

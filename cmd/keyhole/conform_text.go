@@ -46,7 +46,7 @@ func (p *printer) assurance(result conform.Result, flags conformFlags) {
 		relation += " both ways"
 	}
 	if result.Verdict == conform.HoldsToBound {
-		p.line("Holds to the bound: %s has no counterexample of at most %s.", relation, count(int(result.Bound), "action"))
+		p.line("Holds to the bound: %s has no counterexample of at most %s.", relation, count(result.Cleared, "action"))
 		p.beyondBound("counterexample", result.Longer, flags.options.MaxActions)
 		return
 	}

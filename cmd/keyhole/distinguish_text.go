@@ -27,7 +27,7 @@ func (p *printer) distinction(n *network, timed bool, result distinguish.Result,
 	switch {
 	case flags.output != "" && result.Verdict != distinguish.Unknown:
 		p.line("\nWrote %s to %s.", count(min(1, len(result.Steps)), "test"), flags.output)
-	case result.Verdict == distinguish.EquivalentToBound && result.Cleared != int(flags.maxInputs):
+	case result.Verdict == distinguish.EquivalentToBound && result.Cleared != flags.maxInputs.Or(-1):
 		p.line("\nThe search reached its default limit. Name an --engine and give a larger -k to go further.")
 	case result.Verdict == distinguish.EquivalentToBound:
 		p.line("\nRaise -k, or leave it out to let explicit search try for a proof.")

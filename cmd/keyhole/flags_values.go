@@ -62,10 +62,10 @@ func boundFlag(cmd *cobra.Command, bound *solver.Bound, name, short, usage strin
 func (b *boundValue) Type() string { return "N" }
 
 func (b *boundValue) String() string {
-	if *b < 0 {
+	if solver.Bound(*b) == solver.NoBound {
 		return ""
 	}
-	return strconv.Itoa(int(*b))
+	return strconv.Itoa(solver.Bound(*b).Or(0))
 }
 
 func (b *boundValue) Set(text string) error {
@@ -73,7 +73,7 @@ func (b *boundValue) Set(text string) error {
 	if err != nil || n < 0 || n > maxBound {
 		return fmt.Errorf("a bound is a whole number from 0 to %d", maxBound)
 	}
-	*b = boundValue(n)
+	*b = boundValue(solver.AtMost(n))
 	return nil
 }
 

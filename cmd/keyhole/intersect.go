@@ -64,7 +64,7 @@ func (s *session) intersect(modelOperand, propertyOperand string, options inters
 	body := intersectAnswer{
 		envelope: verdictOf(result.Verdict, result.Stats), Language: options.Language,
 		Witness: result.Witness, Run: result.Run, PropertyRun: result.PropertyRun, Proof: result.Proof,
-		reach: reachOf(result.Verdict == intersect.EmptyToBound || result.Verdict == intersect.Unknown, result.Bound, result.Longer),
+		reach: reachOf(result.Verdict == intersect.EmptyToBound || result.Verdict == intersect.Unknown, result.Cleared, result.Longer),
 	}
 	return s.answer(&body, func(p *printer) {
 		if result.Verdict == intersect.Unknown {

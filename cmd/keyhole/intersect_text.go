@@ -25,7 +25,7 @@ func (p *printer) intersection(model *models.LTS, result intersect.Result, optio
 		p.line("Empty: %s share no word of any length.", both)
 		p.line("Proof (%s): %s.", result.Proof, intersectProofs[result.Proof])
 	default:
-		p.line("Empty to the bound: %s share no word of at most %s.", both, count(int(result.Bound), "action"))
+		p.line("Empty to the bound: %s share no word of at most %s.", both, count(result.Cleared, "action"))
 		p.beyondBound("witness", result.Longer, options.MaxActions)
 	}
 }

@@ -6,15 +6,15 @@ import (
 
 // reach says how far an answer without a witness or a proof goes.
 type reach struct {
-	MaxActions *solver.Bound `json:"max_actions,omitempty"`
-	Longer     int           `json:"longer_action_count,omitempty"`
+	MaxActions *int `json:"max_actions,omitempty"`
+	Longer     int  `json:"longer_action_count,omitempty"`
 }
 
-func reachOf(bounded bool, bound solver.Bound, longer int) reach {
-	if !bounded || bound < 0 {
+func reachOf(bounded bool, cleared, longer int) reach {
+	if !bounded || cleared < 0 {
 		return reach{}
 	}
-	return reach{&bound, longer}
+	return reach{&cleared, longer}
 }
 
 // beyondBound says what a bounded answer leaves open.
@@ -32,6 +32,6 @@ func (p *printer) beyondBound(evidence string, longer int, given solver.Bound) {
 func (p *printer) unknownBeyond(reason, evidence string, settled reach) {
 	p.line("Unknown: %s.", reason)
 	if settled.MaxActions != nil {
-		p.line("There is no %s of at most %s.", evidence, count(int(*settled.MaxActions), "action"))
+		p.line("There is no %s of at most %s.", evidence, count(*settled.MaxActions, "action"))
 	}
 }

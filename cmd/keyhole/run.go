@@ -108,7 +108,7 @@ func (s *session) completeRunOptions(f *runFlags, suite *format.Suite) (err erro
 	switch {
 	case min(f.StartTimeout, f.QuietAfter, f.ReplyTimeout) <= 0 || f.Tick < 0 || f.Tolerance < 0:
 		return errors.New("time-outs, --quiet-after, --tick and --tolerance must be longer than 0")
-	case f.Repeat < 1 || f.capacity == 0:
+	case f.Repeat < 1 || f.capacity.Or(1) == 0:
 		return errors.New("--repeat and --output-capacity must be at least 1")
 	case suite.Queue != nil && (f.Tick > 0 || f.Tolerance > 0):
 		s.warn("--tick and --tolerance do not apply to a suite of kind queue")

@@ -19,7 +19,7 @@ type Verdict string
 // The verdicts.
 const (
 	Holds        Verdict = "holds"          // for words of every length
-	HoldsToBound Verdict = "holds-to-bound" // for words of at most [Result.Bound] actions
+	HoldsToBound Verdict = "holds-to-bound" // for words of at most [Result.Cleared] actions
 	Fails        Verdict = "fails"
 	Unknown      Verdict = "unknown" // the context ended first
 )
@@ -76,9 +76,9 @@ type Result struct {
 	// Proof says why the relation holds. With [Options.BothWays], ReverseProof
 	// says why it holds with the models swapped.
 	Proof, ReverseProof Proof
-	// Bound is the length up to which no word breaks the relation, if the verdict
-	// is [HoldsToBound] or [Unknown]. It is [solver.NoBound] if nothing is settled.
-	Bound solver.Bound
+	// Cleared is the length up to which no word breaks the relation, if the verdict
+	// is [HoldsToBound] or [Unknown]. It is -1 if nothing is settled.
+	Cleared int
 	// Longer, if positive, is the length of a counterexample that is known to lie
 	// beyond the given bound.
 	Longer int
@@ -101,7 +101,7 @@ func Check(ctx context.Context, impl, spec *models.LTS, relation Relation, optio
 	if !options.BothWays {
 		return oneWay(ctx, impl, spec, relation, options)
 	}
-	if relation.Delayed() && options.MaxActions > DefaultMaxActions {
+	if relation.Delayed() && options.MaxActions.Or(0) > DefaultMaxActions {
 		// A long search one way must not hide a short counterexample the other way.
 		probe := options
 		probe.MaxActions = DefaultMaxActions
@@ -118,14 +118,14 @@ func bothWays(ctx context.Context, impl, spec *models.LTS, relation Relation, op
 		return forward, err
 	}
 	if forward.Verdict == Fails {
-		options.MaxActions = solver.Bound(len(forward.Counterexample) - 1) // only a shorter word could replace it
+		options.MaxActions = solver.AtMost(len(forward.Counterexample) - 1) // only a shorter word could replace it
 	}
 	reverse, err := oneWay(ctx, spec, impl, relation, options)
 	return join(forward, reverse), err
 }
 
 // oneWay hands the question to the procedure for its relation. One that is
-// stopped returns the context's cause, with Bound and Stats set.
+// stopped returns the context's cause, with Cleared and Stats set.
 func oneWay(ctx context.Context, impl, spec *models.LTS, relation Relation, options Options) (result Result, err error) {
 	switch {
 	case relation.Delayed():
@@ -136,7 +136,7 @@ func oneWay(ctx context.Context, impl, spec *models.LTS, relation Relation, opti
 		result, err = checkRefusals(ctx, impl, spec, relation, options)
 	}
 	if race.Stopped(ctx, err) {
-		return Result{Verdict: Unknown, Bound: result.Bound, Stats: result.Stats}, nil
+		return Result{Verdict: Unknown, Cleared: result.Cleared, Stats: result.Stats}, nil
 	}
 	return result, err
 }
@@ -159,7 +159,7 @@ func join(forward, reverse Result) Result {
 		both = forward
 	default:
 		both = forward
-		both.Bound = min(forward.Bound, reverse.Bound)
+		both.Cleared = min(forward.Cleared, reverse.Cleared)
 		if reverse.Verdict == Unknown {
 			both.Verdict = Unknown
 		}

@@ -34,7 +34,7 @@ func checkDelayed(ctx context.Context, impl, spec *models.LTS, relation Relation
 	}
 	found, err := q.decide(ctx)
 	if err != nil {
-		return Result{Bound: solver.Bound(found.Clear - q.uncounted), Stats: q.stats}, err
+		return Result{Cleared: found.Clear - q.uncounted, Stats: q.stats}, err
 	}
 	return q.conclude(found)
 }
@@ -55,12 +55,12 @@ func (q *question) conclude(found delayed.Finding) (Result, error) {
 		result.Verdict, result.Proof = Holds, Proof(found.Proof)
 		return result, nil
 	case found.Word == nil:
-		result.Verdict, result.Bound = HoldsToBound, solver.Bound(found.Clear-q.uncounted)
+		result.Verdict, result.Cleared = HoldsToBound, found.Clear-q.uncounted
 		return result, nil
 	}
 	run, err := q.replay(found.Word)
 	if word := found.Word[:len(found.Word)-q.uncounted]; len(word) > q.options.MaxActions.Or(len(word)) {
-		result.Verdict, result.Bound, result.Longer = HoldsToBound, q.options.MaxActions, len(word)
+		result.Verdict, result.Cleared, result.Longer = HoldsToBound, q.options.MaxActions.Or(0), len(word)
 	} else {
 		result.Verdict, result.Counterexample, result.Run = Fails, word, run
 	}

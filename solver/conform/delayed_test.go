@@ -141,7 +141,7 @@ func TestNoCounterexampleHidesBehindAProof(t *testing.T) {
 		impl, spec := drawPair(seed)
 		relation := delayedRelations[seed/5%len(delayedRelations)]
 		// A bound of 0 leaves everything to the proofs. SAT checks an explicit search that runs out.
-		proved := check(t, impl, spec, relation, bothEngines[seed/30%2], 0, false)
+		proved := check(t, impl, spec, relation, bothEngines[seed/30%2], solver.AtMost(0), false)
 		explicit, sat := check(t, impl, spec, relation, solver.Explicit, deep, true), check(t, impl, spec, relation, solver.SAT, deep, true)
 		want := lengthOf(explicit)
 		if lengthOf(sat) != want || proved.Verdict == conform.Holds && want >= 0 || 0 < proved.Longer && proved.Longer <= deep && proved.Longer != want {
@@ -237,10 +237,10 @@ func TestWideAlphabetsAgainstTheDefinitions(t *testing.T) {
 
 func TestBoundsAndBothWays(t *testing.T) {
 	short, long := testmodel.Parse("0 !x 1, 1 !x 2"), testmodel.Parse("0 !x 1, 1 !x 2, 2 !x 3")
-	if got := check(t, long, short, conform.Async, solver.Auto, 2, false); got.Verdict != conform.HoldsToBound || got.Bound != 2 || got.Longer != 3 {
+	if got := check(t, long, short, conform.Async, solver.Auto, 2, false); got.Verdict != conform.HoldsToBound || got.Cleared != 2 || got.Longer != 3 {
 		t.Errorf("a counterexample beyond the bound: %+v", got)
 	}
-	if got := check(t, short, long, conform.Async, solver.Explicit, 9, true); got.Verdict != conform.HoldsToBound || got.Bound != 9 {
+	if got := check(t, short, long, conform.Async, solver.Explicit, 9, true); got.Verdict != conform.HoldsToBound || got.Cleared != 9 {
 		t.Errorf("bounded only: %+v", got)
 	}
 	other := testmodel.Parse("0 !x 1, 1 !y 2")
@@ -264,7 +264,7 @@ func TestStoppedSearchIsUnknown(t *testing.T) {
 	for _, relation := range append(delayedRelations, conform.Ioco) {
 		for _, engine := range bothEngines {
 			got, err := conform.Check(ctx, m, m, relation, conform.Options{Settings: solver.Settings{Engine: engine}, MaxActions: 5})
-			if err != nil || got.Verdict != conform.Unknown || got.Bound > 0 {
+			if err != nil || got.Verdict != conform.Unknown || got.Cleared > 0 {
 				t.Errorf("%s, %s: %+v, %v", relation, engine, got, err)
 			}
 		}

@@ -26,7 +26,7 @@ func checkIoco(ctx context.Context, impl, spec *models.LTS, options Options) (Re
 		Excused:    func(a models.Action) bool { return a.Kind == models.Input },
 		MaxActions: options.MaxActions, Settings: options.Settings,
 	})
-	result := Result{Bound: solver.NoBound, Stats: solver.Stats{Engine: solver.Explicit, Nodes: outcome.Nodes}}
+	result := Result{Cleared: -1, Stats: solver.Stats{Engine: solver.Explicit, Nodes: outcome.Nodes}}
 	switch {
 	case err != nil:
 	case outcome.Found:
@@ -35,7 +35,7 @@ func checkIoco(ctx context.Context, impl, spec *models.LTS, options Options) (Re
 	case outcome.Exhausted && (!options.BoundedOnly || options.MaxActions == solver.NoBound):
 		result.Verdict, result.Proof = Holds, Exhausted
 	default:
-		result.Verdict, result.Bound = HoldsToBound, options.MaxActions
+		result.Verdict, result.Cleared = HoldsToBound, options.MaxActions.Or(0)
 	}
 	return result, err
 }

@@ -43,7 +43,7 @@ func checkRefusals(ctx context.Context, impl, spec *models.LTS, relation Relatio
 		queries = append(queries, sides[1].query(owed.reverse, options))
 	}
 	which, outcome, err := subsets.First(ctx, queries...)
-	result := Result{Bound: solver.NoBound, Stats: solver.Stats{Engine: solver.Explicit, Nodes: outcome.Nodes}}
+	result := Result{Cleared: -1, Stats: solver.Stats{Engine: solver.Explicit, Nodes: outcome.Nodes}}
 	if err != nil {
 		return result, err
 	}
@@ -72,7 +72,7 @@ func checkRefusals(ctx context.Context, impl, spec *models.LTS, relation Relatio
 	if proved && (!options.BoundedOnly || options.MaxActions == solver.NoBound) {
 		result.Verdict, result.Proof = Holds, Exhausted
 	} else {
-		result.Verdict, result.Bound = HoldsToBound, options.MaxActions
+		result.Verdict, result.Cleared = HoldsToBound, options.MaxActions.Or(0)
 	}
 	return result, nil
 }

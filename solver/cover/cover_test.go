@@ -89,7 +89,7 @@ func TestEnginesAgreeWithLiteralQueues(t *testing.T) {
 		for _, limit := range []queue.Capacities{queue.Unlimited, limited, {Input: limited.Input, Output: queue.Unbounded}} {
 			want := leastOf(coverings, limit)
 			for name, options := range engines {
-				options.MaxInputs, options.MaxOutputs, options.Queues, options.BoundedOnly = solver.Bound(k), row, &limit, true
+				options.MaxInputs, options.MaxOutputs, options.Queues, options.BoundedOnly = solver.AtMost(k), row, &limit, true
 				if got := leastK(solve(t, m, options)); !slices.Equal(got, want) {
 					t.Fatalf("seed %d, %s within %v, %s:\ngot  %v\nwant %v", seed, name, limit, testmodel.Dump(m), got, want)
 				}

@@ -64,12 +64,12 @@ func Networks(ctx context.Context, spec, mutant *models.Network, options Options
 		return Result{}, errors.New("the two networks are not wired alike: make the mutant with WithMutant")
 	}
 	if options.BoundedOnly {
-		options.MaxInputs = solver.Bound(options.MaxInputs.Or(DefaultMaxInputs))
+		options.MaxInputs = solver.AtMost(options.MaxInputs.Or(DefaultMaxInputs))
 	}
 	q := question{spec, mutant, options}
 	result, err := q.decide(ctx)
 	if err == nil && slices.ContainsFunc(result.Steps, func(s models.Step) bool { return !s.Wait.IsZero() && !s.Wait.Rat().IsInt() }) {
-		q.Time, q.MaxInputs, q.BoundedOnly = models.TickTime, solver.Bound(len(result.Steps)), true
+		q.Time, q.MaxInputs, q.BoundedOnly = models.TickTime, solver.AtMost(len(result.Steps)), true
 		var whole Result
 		if whole, err = q.decide(ctx); whole.Verdict == Distinguishable {
 			result.Steps = whole.Steps
@@ -98,7 +98,7 @@ func (q question) decide(ctx context.Context) (Result, error) {
 		return func(ctx context.Context, stats *solver.Stats) (Result, error) {
 			result, err := engine(ctx, stats)
 			*cleared = result.Cleared
-			if err == nil && result.Verdict == EquivalentToBound && result.Cleared != int(q.MaxInputs) {
+			if err == nil && result.Verdict == EquivalentToBound && result.Cleared != q.MaxInputs.Or(-1) {
 				err = race.ErrGaveUp // at its own default, which the other engine may get past
 			}
 			return result, err

@@ -51,12 +51,12 @@ func (q question) explicit(ctx context.Context, stats *solver.Stats) (Result, er
 		masked = verdict == Distinguishable
 	}
 	s := search{q, difference, defaultMaxBytes}
-	if q.Engine == solver.Explicit && q.MaxInputs >= 0 {
+	if q.Engine == solver.Explicit && q.MaxInputs != solver.NoBound {
 		s.maxBytes = 0
 	}
 	result, err := s.run(ctx, stats)
 	if result.Verdict == Equivalent && q.BoundedOnly {
-		return Result{Verdict: EquivalentToBound, Cleared: int(q.MaxInputs)}, err
+		return Result{Verdict: EquivalentToBound, Cleared: q.MaxInputs.Or(DefaultMaxInputs)}, err
 	}
 	result.Masked = masked && result.Verdict == Equivalent
 	return result, err

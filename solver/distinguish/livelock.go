@@ -23,7 +23,7 @@ func Livelock(ctx context.Context, n *models.Network, options Options) ([]models
 	if _, cyclic := timetable.Stages(n); !cyclic {
 		return nil, nil
 	}
-	options.Progress, options.MaxInputs = nil, solver.Bound(min(livelockInputs, options.MaxInputs.Or(livelockInputs)))
+	options.Progress, options.MaxInputs = nil, solver.AtMost(min(livelockInputs, options.MaxInputs.Or(livelockInputs)))
 	result, err := search{question{n, n, options}, livelock, livelockBytes}.run(ctx, &solver.Stats{})
 	if result.Verdict != Distinguishable {
 		if result.Verdict == Unknown {

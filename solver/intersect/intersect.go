@@ -22,7 +22,7 @@ type Verdict string
 // The verdicts.
 const (
 	Empty        Verdict = "empty"          // no word of any length is in both
-	EmptyToBound Verdict = "empty-to-bound" // no word of at most [Result.Bound] actions is
+	EmptyToBound Verdict = "empty-to-bound" // no word of at most [Result.Cleared] actions is
 	Found        Verdict = "found"
 	Unknown      Verdict = "unknown" // the context ended first
 )
@@ -69,9 +69,9 @@ type Result struct {
 	// path to a final state that the property takes.
 	Run, PropertyRun models.Run
 	Proof            Proof
-	// Bound is the length up to which there is no witness, if the verdict is
-	// [EmptyToBound] or [Unknown]. It is [solver.NoBound] if nothing is settled.
-	Bound solver.Bound
+	// Cleared is the length up to which there is no witness, if the verdict is
+	// [EmptyToBound] or [Unknown]. It is -1 if nothing is settled.
+	Cleared int
 	// Longer, if positive, is the length of a witness that is known to lie beyond
 	// the given bound.
 	Longer int
@@ -98,13 +98,13 @@ func Find(ctx context.Context, model, property *models.LTS, options Options) (Re
 	result := Result{Stats: q.stats}
 	switch {
 	case race.Stopped(ctx, err):
-		result.Verdict, result.Bound = Unknown, solver.Bound(found.Clear)
+		result.Verdict, result.Cleared = Unknown, found.Clear
 	case err != nil:
 		return Result{}, err
 	case found.Proof != "":
 		result.Verdict, result.Proof = Empty, Proof(found.Proof)
 	case found.Word == nil:
-		result.Verdict, result.Bound = EmptyToBound, solver.Bound(found.Clear)
+		result.Verdict, result.Cleared = EmptyToBound, found.Clear
 	default:
 		run, accepted := options.Language.Explain(model, found.Word)
 		path, accepting := acceptingRun(property, found.Word, options.DelayProperty)
@@ -112,7 +112,7 @@ func Find(ctx context.Context, model, property *models.LTS, options Options) (Re
 			return Result{}, fmt.Errorf("%w: the witness %v fails its replay", solver.ErrInternal, found.Word)
 		}
 		if length := len(found.Word); length > options.MaxActions.Or(length) {
-			result.Verdict, result.Bound, result.Longer = EmptyToBound, options.MaxActions, length
+			result.Verdict, result.Cleared, result.Longer = EmptyToBound, options.MaxActions.Or(0), length
 		} else {
 			result.Verdict, result.Witness, result.Run, result.PropertyRun = Found, found.Word, run, path
 		}

@@ -87,7 +87,7 @@ func TestNoWitnessHidesBehindAProof(t *testing.T) {
 	proofs := map[intersect.Proof]int{}
 	for seed := range 1000 {
 		model, property, options := draw(seed)
-		proved, _ := find(t, model, property, options, engines[seed/4%2], 0, false)
+		proved, _ := find(t, model, property, options, engines[seed/4%2], solver.AtMost(0), false)
 		_, explicit := find(t, model, property, options, solver.Explicit, deep, true)
 		_, sat := find(t, model, property, options, solver.SAT, deep, true)
 		if explicit != sat || proved.Verdict == intersect.Empty && sat >= 0 || 0 < proved.Longer && proved.Longer <= deep && proved.Longer != sat {

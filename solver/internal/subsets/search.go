@@ -2,6 +2,7 @@ package subsets
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
@@ -70,7 +71,7 @@ func First(ctx context.Context, queries ...Query) (which int, outcome Outcome, e
 			}
 			if s.next < len(s.pairs) {
 				outcome.Exhausted = false
-				open = open || s.depth != int(s.MaxActions)
+				open = open || s.depth != s.MaxActions.Or(math.MaxInt)
 			}
 		}
 	}
@@ -122,9 +123,7 @@ func (s *search) restart() {
 // deepen reaches all pairs whose words have at most the given length. If it finds
 // a counterexample, that is the last of the pairs.
 func (s *search) deepen(ctx context.Context, depth int) (found bool, err error) {
-	if s.MaxActions >= 0 {
-		depth = min(depth, int(s.MaxActions))
-	}
+	depth = min(depth, s.MaxActions.Or(depth))
 	for s.depth < depth && !found && err == nil {
 		if s.depth++; s.depth == 0 {
 			found = slices.ContainsFunc(s.Left.Initial(), func(state models.State) bool { return s.reach(pair{state, Start, -1, s.tau}) })
