@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -70,7 +71,33 @@ func (t Time) Add(u Time) Time {
 }
 
 // Cmp is negative, zero or positive as t is less than, equal to or greater than u.
-func (t Time) Cmp(u Time) int { return t.Rat().Cmp(u.Rat()) }
+func (t Time) Cmp(u Time) int {
+	a, b, small := t.terms()
+	if c, d, also := u.terms(); small && also {
+		return cmp.Compare(a*d, c*b)
+	}
+	return t.Rat().Cmp(u.Rat())
+}
+
+// cmpTicks is [Time.Cmp] with a whole number.
+func (t Time) cmpTicks(u Ticks) int {
+	if a, b, small := t.terms(); small && a >= 0 {
+		return cmp.Or(cmp.Compare(a/b, int64(u)), cmp.Compare(a%b, 0))
+	}
+	return t.Cmp(u.Time())
+}
+
+// terms gives the numerator and denominator, if they are so small that products
+// of two fit. Nearly all times are, and big.Rat allocates in every comparison.
+func (t Time) terms() (numerator, denominator int64, small bool) {
+	if t.value == nil {
+		return 0, 1, true
+	}
+	if t.value.IsInt() {
+		return t.value.Num().Int64(), 1, t.value.Num().BitLen() < 32
+	}
+	return t.value.Num().Int64(), t.value.Denom().Int64(), max(t.value.Num().BitLen(), t.value.Denom().BitLen()) < 32
+}
 
 func (t Time) String() string { return t.Rat().RatString() }
 
@@ -97,13 +124,13 @@ func (g Guard) Contains(clock Time) bool {
 	if g == Always {
 		return true
 	}
-	if low := clock.Cmp(g.Low.Time()); low < 0 || low == 0 && g.LowOpen {
+	if low := clock.cmpTicks(g.Low); low < 0 || low == 0 && g.LowOpen {
 		return false
 	}
 	if g.High == Infinity {
 		return true
 	}
-	high := clock.Cmp(g.High.Time())
+	high := clock.cmpTicks(g.High)
 	return high < 0 || high == 0 && g.HighClosed
 }
 
