@@ -111,7 +111,7 @@ func (s *session) seal(e *envelope) {
 		e.Stats = &statsJSON{}
 	}
 	e.Stats.Seconds = time.Since(s.started).Seconds()
-	_, e.Stats.PeakBytes = memoryHeld()
+	e.Stats.PeakBytes = peakBytes()
 	failing := violations
 	if s.flags.failOn != nil {
 		failing = s.flags.failOn

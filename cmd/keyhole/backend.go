@@ -21,7 +21,8 @@ var cadical sat.Backend
 func gophersatCommand(*session) *cobra.Command {
 	return &cobra.Command{
 		Use: serveGophersat, Hidden: true, Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return sat.ServeGophersat(os.Stdin, os.Stdout) },
+		PersistentPreRun: func(*cobra.Command, []string) {}, // the parent holds it to the limits
+		RunE:             func(*cobra.Command, []string) error { return sat.ServeGophersat(os.Stdin, os.Stdout) },
 	}
 }
 

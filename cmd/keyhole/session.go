@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -40,6 +41,9 @@ type session struct {
 	flags    commonFlags
 	started  time.Time
 	progress progressBar
+	solving  atomic.Bool // a solver may be using memory outside Go's heap
+	// ended takes the command's error, or the cause if the session gives up on it.
+	ended chan error
 
 	mutex    sync.Mutex // guards the fields below, and is held while the answer is printed
 	command  string
@@ -49,7 +53,7 @@ type session struct {
 }
 
 func newSession() *session {
-	s := &session{started: time.Now(), warnings: []string{}}
+	s := &session{started: time.Now(), warnings: []string{}, ended: make(chan error, 3)}
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
 	return s
 }
@@ -68,37 +72,53 @@ func (s *session) begin(cmd *cobra.Command) error {
 	if limit := s.flags.timeout; limit > 0 {
 		time.AfterFunc(limit, func() { s.stop(fmt.Errorf("the time limit of %v was reached", limit)) })
 	}
-	if s.flags.maxMemory > 0 {
-		go s.watchMemory()
-	}
-	return nil
+	go s.watchMemory()
+	return checkOutputs(cmd)
 }
 
 // execute runs the command. One that does not heed a limit within the grace
 // period, as inside a library's parser, is left behind and reported undecided.
 func (s *session) execute(root *cobra.Command) exitStatus {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-interrupts
-		signal.Stop(interrupts) // a second interrupt ends the process at once
-		s.stop(errors.New("interrupted"))
-	}()
-	done := make(chan error, 2)
+	s.heedSignals()
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("%w: %v\n%s", solver.ErrInternal, cause, debug.Stack())
+				s.ended <- fmt.Errorf("%w: %v\n%s", solver.ErrInternal, cause, debug.Stack())
 			}
 		}()
-		done <- root.Execute()
+		s.ended <- root.Execute()
 	}()
 	context.AfterFunc(s.ctx, func() {
 		time.Sleep(grace)
-		done <- context.Cause(s.ctx)
+		s.giveUp()
 	})
 	defer atomicfile.Abandon()
-	return s.conclude(<-done)
+	return s.conclude(<-s.ended)
+}
+
+// giveUp ends a stopped session without waiting for its command.
+func (s *session) giveUp() { s.ended <- context.Cause(s.ctx) }
+
+// heedSignals stops the session at an interrupt. A second one ends the process at
+// once, even if the answer is stuck in a pipe.
+func (s *session) heedSignals() {
+	interrupts := make(chan os.Signal, 2)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(interrupts, syscall.SIGHUP)
+	}
+	go func() {
+		<-interrupts
+		s.stop(errors.New("interrupted"))
+		first := time.Now()
+		for range interrupts {
+			// timeout(1) sends one signal twice: to the process, and to its group.
+			if time.Since(first) > 100*time.Millisecond {
+				atomicfile.Abandon()
+				os.Exit(int(statusUndecided))
+			}
+		}
+	}()
 }
 
 func (s *session) conclude(err error) exitStatus {
@@ -111,7 +131,9 @@ func (s *session) conclude(err error) exitStatus {
 		return s.status
 	}
 	s.progress.clear()
-	fmt.Fprintf(os.Stderr, "keyhole: %v\n", err)
+	if !errors.Is(err, atomicfile.ErrClosedPipe) {
+		fmt.Fprintf(os.Stderr, "keyhole: %v\n", err)
+	}
 	if errors.Is(err, solver.ErrInternal) {
 		return statusInternal
 	}

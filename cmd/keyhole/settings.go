@@ -18,9 +18,7 @@ func (s *session) settings() (solver.Settings, error) {
 	if err != nil {
 		return solver.Settings{}, err
 	}
-	if s.flags.maxMemory > 0 && s.flags.backend != "gini" {
-		go s.watchSolverMemory()
-	}
+	s.solving.Store(true)
 	if !s.flags.incremental {
 		backend = sat.Fresh(backend)
 	}
