@@ -57,7 +57,7 @@ func agree(t *testing.T, spec *models.LTS, word models.Word) {
 	}
 	got, err := system.Verify(t.Context(), 1000)
 	want := expected(spec, word)
-	if err != nil || got.States == 0 || got.Exception != want.Exception || want.Exception < 0 && (got.Seen != want.Seen || got.Need != want.Need) {
+	if err != nil || got.States == 0 || got.Exception != want.Exception || got.Need != want.Need || want.Exception < 0 && got.Seen != want.Seen {
 		t.Errorf("%s, %v: SPIN finds %+v, %v; want %+v", testmodel.Dump(spec), word, got, err, want)
 	}
 }
