@@ -44,6 +44,9 @@ func (a *faultsAnswer) report(findings []mutate.Finding) render.Report {
 				status = render.Status{Name: string(kind.status), Tone: kind.tone}
 			}
 		}
+		if status.Name == string(mutate.Masked) && tally.Killed > 0 {
+			status.Name = "partly masked"
+		}
 		report.Statuses = append(report.Statuses, status)
 	}
 	return report

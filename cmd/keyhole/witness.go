@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/keyhole/keyhole/internal/render"
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/queue"
 )
 
 // witness is the evidence for an answer: a word, or if Steps is set a timed sequence.
@@ -25,6 +26,22 @@ func (w witness) chart() render.Chart {
 		return render.Dialogue{Steps: w.Steps, Mutant: w.MutantSteps, Network: w.Network}.Chart()
 	}
 	return render.Trace{Observed: w.Observed, Run: w.Run, Trapped: w.Trapped, Forbidden: w.Forbidden, Refusal: w.Refusal}.Chart()
+}
+
+// backlogWitness stops the run behind a word while the input queue holds so many inputs.
+// If the run that is found cannot stop there, the witness is the word alone.
+func backlogWitness(spec *models.LTS, word models.Word, backlog queue.Capacity) witness {
+	run, _ := queue.Specification(spec).Start().Explain(word)
+	unread := len(word.Only(models.Input)) - len(run.Word().Only(models.Input))
+	for ; unread < int(backlog); run = run[:len(run)-1] {
+		if len(run) == 0 || run[len(run)-1].Action.Kind == models.Output {
+			return witness{Observed: word}
+		}
+		if run[len(run)-1].Action.Kind == models.Input {
+			unread++
+		}
+	}
+	return witness{Observed: word, Run: run}
 }
 
 // caption spells the witness out as trace or simulate --steps reads it.

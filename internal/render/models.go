@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/keyhole/keyhole/models"
@@ -68,7 +69,11 @@ func OfRefusals(g *models.RefusalGraph) Diagram {
 	d := OfLTS(g.LTS)
 	for s := range d.states {
 		for _, refusal := range g.Refusals(models.State(s)) {
-			d.states[s].label += "\n{" + listed(refusal) + "}"
+			var lines []string
+			for few := range slices.Chunk(refusal, 4) {
+				lines = append(lines, listed(few, ", "))
+			}
+			d.states[s].label += "\n{" + strings.Join(lines, ",\n") + "}"
 		}
 	}
 	return d

@@ -19,7 +19,7 @@ const (
 	headHeight  = 28.0
 )
 
-// Colours that stay apart for readers who confuse red and green.
+// The colours. None carries a meaning alone: a mark, a dash or a word goes with it.
 const (
 	ink   = "#1f2933"
 	faint = "#66727f"
@@ -38,8 +38,8 @@ func (c Chart) SVG() string { return c.svg(svgRows) }
 func (c Chart) svg(limit int) string {
 	d := drawing{Chart: c.shortened(limit)}
 	right := d.place()
-	bottom := d.y(len(d.rows))
-	d.put(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %[1].0f %[2].0f" role="img" `+
+	bottom := d.y(len(d.rows)) - rowHeight/3
+	d.put(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" role="img" `+
 		`font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="13">`, right+margin, bottom+margin)
 	d.put(`<title>Message sequence chart</title><rect width="100%%" height="100%%" fill="#fff"/>`)
 	for l, name := range d.lanes {
@@ -78,7 +78,7 @@ func (d *drawing) place() (right float64) {
 	return right
 }
 
-func (d *drawing) y(row int) float64 { return margin + headHeight + rowHeight*(float64(row)+0.8) }
+func (d *drawing) y(row int) float64 { return margin + headHeight + rowHeight*float64(row+1) }
 
 func (d *drawing) row(i int) {
 	r, y := d.rows[i], d.y(i)
@@ -146,6 +146,9 @@ func (d *drawing) arrow(from, to point, colour, dashes, label string) {
 	angle := math.Atan2(to.y-from.y, to.x-from.x)
 	sin, cos := math.Sincos(angle)
 	degrees := angle * 180 / math.Pi
+	if colour == red { // leaves room for the cross
+		to = point{to.x - 6*cos, to.y - 6*sin}
+	}
 	d.line(from, point{to.x - 8*cos, to.y - 8*sin}, colour, dashes)
 	d.put(`<path d="M-1 0l-10 -4v8z" fill="%s" transform="translate(%.1f %.1f) rotate(%.1f)"/>`, colour, to.x, to.y, degrees)
 	if to.x < from.x {

@@ -33,16 +33,16 @@ func (t Trace) Chart() Chart {
 	}
 	if waiting := w.queue; len(waiting) > 0 {
 		w.queue = nil
-		w.add(row{shape: unread, note: "not read: " + listed(waiting)})
+		w.add(row{shape: unread, note: "not read: " + listed(waiting, " ")})
 	}
 	if t.Refusal != nil {
-		w.add(row{shape: local, to: system, faulty: true, note: "refuses {" + listed(t.Refusal) + "}"})
+		w.add(row{shape: local, to: system, faulty: true, note: "refuses {" + listed(t.Refusal, ", ") + "}"})
 	}
 	return Chart{[]string{"tester", "system"}, w.rows}
 }
 
 // listed names the first few actions.
-func listed(actions []models.Action) string {
+func listed(actions []models.Action, separator string) string {
 	const few = 6
 	var names []string
 	for _, a := range actions[:min(len(actions), few)] {
@@ -51,7 +51,7 @@ func listed(actions []models.Action) string {
 	if len(actions) > few {
 		names = append(names, fmt.Sprintf("and %d more", len(actions)-few))
 	}
-	return strings.Join(names, " ")
+	return strings.Join(names, separator)
 }
 
 // weaver merges the two views of a trace, consuming both.
