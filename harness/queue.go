@@ -8,8 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keyhole/keyhole/internal/wellformed"
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/models/graph"
 )
 
 // RunQueue runs a suite of adaptive tests against a system.
@@ -74,41 +74,7 @@ func checkQueueTest(test models.QueueTest) error {
 	if len(test.Nodes) == 0 {
 		return errors.New("it has traces but no nodes, so it cannot reach a verdict")
 	}
-	for _, target := range test.Targets {
-		if target.Trace < 0 || target.Trace >= len(test.Traces) || target.Length < 0 || target.Length > len(test.Traces[target.Trace]) {
-			return fmt.Errorf("the target %v is not on one of its traces", target.Move)
-		}
-	}
-	for i, node := range test.Nodes {
-		for _, next := range append(slices.Collect(maps.Values(node.Observe)), node.Next) {
-			if next < 0 || int(next) >= len(test.Nodes) {
-				return fmt.Errorf("node %d leads to node %d, which does not exist", i, next)
-			}
-		}
-	}
-	return checkCycles(test.Nodes)
-}
-
-// checkCycles lets only outputs form a cycle, which a limit on outputs then ends.
-func checkCycles(nodes []models.Node) error {
-	component := graph.Directed{Size: len(nodes), Successors: func(s models.State, visit func(models.State)) {
-		if nodes[s].Sends() {
-			visit(models.State(nodes[s].Next))
-		}
-		for _, next := range nodes[s].Observe {
-			visit(models.State(next))
-		}
-	}}.Components().Of
-	for i, node := range nodes {
-		next, driven := node.Observe[models.Delta]
-		if node.Sends() {
-			next, driven = node.Next, true
-		}
-		if driven && component[i] == component[next] {
-			return fmt.Errorf("it never ends: node %d is on a cycle that has more than outputs", i)
-		}
-	}
-	return nil
+	return wellformed.QueueTest(test)
 }
 
 type queueTester struct {

@@ -125,8 +125,8 @@ func TestBadSuites(t *testing.T) {
 	for want, test := range map[string]models.QueueTest{
 		"no nodes":       {Traces: []models.Word{{}}},
 		"does not exist": {Nodes: []models.Node{{Send: models.In("a"), Next: 7}}},
-		"not on one":     {Nodes: []models.Node{{}}, Targets: []models.Target{{Trace: 1}}},
-		"never ends":     {Nodes: []models.Node{{Send: models.In("a"), Next: 1}, {Observe: map[models.Action]models.NodeID{models.Out("x"): 0}}}},
+		"points outside": {Nodes: []models.Node{{}}, Targets: []models.Target{{Trace: 1}}},
+		"never end":      {Nodes: []models.Node{{Send: models.In("a"), Next: 1}, {Observe: map[models.Action]models.NodeID{models.Out("x"): 0}}}},
 		"is silent":      {Nodes: []models.Node{{Observe: map[models.Action]models.NodeID{models.Out("hush"): 0}}}},
 	} {
 		suite := &models.QueueSuite{Tests: []models.QueueTest{test}}

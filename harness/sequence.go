@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -197,19 +198,12 @@ func (w *wire) answer(step models.Step, sent time.Time) (time.Time, *ending) {
 	seen, e := w.expect(sender(step), step.Output, due)
 	if e == nil && w.Tick > 0 && seen.at.Sub(due).Abs() > w.Tolerance {
 		e = end(Fail, "expected %s after %v (%v, give or take %v), got it after %v", show(seen.action),
-			ticksText(step.Delay), delay, w.Tolerance, seen.at.Sub(sent).Round(time.Millisecond))
+			phrase.Count(step.Delay, "tick"), delay, w.Tolerance, seen.at.Sub(sent).Round(time.Millisecond))
 	}
 	if e != nil && !w.Relay && len(w.links) > 1 && seen.action.Kind == models.Output && slices.Contains(step.Messages, seen.action.Name) {
 		e.reason += ", which is meant for another side: should the harness relay it?"
 	}
 	return seen.at, e
-}
-
-func ticksText(n models.Ticks) string {
-	if n == 1 {
-		return "1 tick"
-	}
-	return fmt.Sprintf("%d ticks", n)
 }
 
 // relay carries each internal message of a step from its sender to its receiver.

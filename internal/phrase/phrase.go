@@ -25,3 +25,12 @@ func Few[T any](items []T, most int, separator string, text func(T) string) stri
 	}
 	return strings.Join(shown, separator)
 }
+
+// Excerpt quotes the start of a text that may be long, or hold control codes.
+func Excerpt(text string) string {
+	const most = 60
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "..."
+	}
+	return fmt.Sprintf("%q", text)
+}

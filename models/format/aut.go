@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -83,7 +84,7 @@ func (p *autParser) header(line int, row string) error {
 	p.claimedStates, hasStates = natural(states)
 	p.claimedTransitions, hasTransitions = natural(transitions)
 	if !ok || !hasStates || !hasTransitions {
-		return p.errorf(line, "the header must be des (initial state, transitions, states), not %s", excerpt(row))
+		return p.errorf(line, "the header must be des (initial state, transitions, states), not %s", phrase.Excerpt(row))
 	}
 	if err := p.checkSize(line, p.claimedStates, p.claimedTransitions); err != nil {
 		return err
@@ -96,7 +97,7 @@ func (p *autParser) header(line int, row string) error {
 func (p *autParser) transition(line int, row string) (err error) {
 	from, text, to, ok := triple(row)
 	if !ok {
-		return p.errorf(line, "a transition must be (from, label, to), not %s", excerpt(row))
+		return p.errorf(line, "a transition must be (from, label, to), not %s", phrase.Excerpt(row))
 	}
 	var t models.Transition
 	if t.Label, ok = p.byLabel[text]; !ok {
@@ -123,7 +124,7 @@ var seam = regexp.MustCompile(`,\s*\w+\s*\)[\s,]*\(\s*\w+\s*,`)
 // checkLabel catches the slips that splitting at the first and last comma would hide.
 func (p *autParser) checkLabel(line int, text string) error {
 	if hasOpenQuote(text) {
-		return p.errorf(line, "the quote in the label %s is not closed", excerpt(text))
+		return p.errorf(line, "the quote in the label %s is not closed", phrase.Excerpt(text))
 	}
 	if hasSeam(text) {
 		return p.errorf(line, "the line has several transitions: put each on a line of its own")
@@ -149,7 +150,7 @@ func (p *autParser) state(line int, name string) (models.State, error) {
 	n, numbered := natural(name)
 	if !numbered || n >= p.smallBelow {
 		if fields := strings.Fields(name); len(fields) > 2 && strings.Contains(fields[1], "/") {
-			return 0, p.errorf(line, "probabilistic .aut files are not supported, and %s is a distribution", excerpt(name))
+			return 0, p.errorf(line, "probabilistic .aut files are not supported, and %s is a distribution", phrase.Excerpt(name))
 		}
 		return ^models.State(p.named.add(name)), nil
 	}

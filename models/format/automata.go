@@ -3,6 +3,7 @@ package format
 import (
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -31,7 +32,7 @@ func (r *reader) parseAutomata(text string) ([]*draft, error) {
 		case keyword == ".outputs" && open == nil:
 			open = &automaton{draft: draft{title: strings.Join(fields[1:], " "), line: line}, byAction: map[exchange]models.Label{}}
 		case open == nil:
-			return nil, r.errorf(line, "a machine must start with .outputs, not %s", excerpt(row))
+			return nil, r.errorf(line, "a machine must start with .outputs, not %s", phrase.Excerpt(row))
 		case keyword == ".outputs":
 			return nil, r.errorf(line, "the machine that starts on line %d has no .end", open.line)
 		case keyword == ".state":
@@ -45,7 +46,7 @@ func (r *reader) parseAutomata(text string) ([]*draft, error) {
 		case len(fields) == 5 && (fields[2] == "?" || fields[2] == "!"):
 			open.add(line, keyword, exchange{fields[1], fields[2], fields[3]}, fields[4])
 		default:
-			return nil, r.errorf(line, "a transition must be \"source peer ? message target\", or the same with !, not %s", excerpt(row))
+			return nil, r.errorf(line, "a transition must be \"source peer ? message target\", or the same with !, not %s", phrase.Excerpt(row))
 		}
 	}
 	if open != nil {
@@ -69,7 +70,7 @@ func (a *automaton) add(line int, from string, e exchange, to string) {
 func (a *automaton) finish(file source) error {
 	for _, name := range a.marking {
 		if _, known := a.states.numbers[name]; !known && len(a.transitions) > 0 {
-			return file.errorf(a.markingLine, "the initial state %s is in no transition", excerpt(name))
+			return file.errorf(a.markingLine, "the initial state %s is in no transition", phrase.Excerpt(name))
 		}
 		a.initial = append(a.initial, a.state(name))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -256,7 +257,7 @@ func (g *dotGraph) isMealy(labels []dotLabel) (bool, error) {
 	single := slices.IndexFunc(labels, func(l dotLabel) bool { return l.pairs == nil })
 	if pair >= 0 && single >= 0 {
 		return false, g.errorf(g.styles[single].line, "the label %s is one action, but %s on line %d is an input and an output: a model has one kind of label (write \\/ for a slash in an action)",
-			excerpt(labels[single].text), excerpt(labels[pair].text), g.styles[pair].line)
+			phrase.Excerpt(labels[single].text), phrase.Excerpt(labels[pair].text), g.styles[pair].line)
 	}
 	return pair >= 0, nil
 }
@@ -265,7 +266,7 @@ func (g *dotGraph) finishSystem(labels []dotLabel) (err error) {
 	numbers := make([]models.Label, len(labels))
 	for i, style := range g.styles {
 		if style.guard != "" || style.delay != "" {
-			return g.errorf(style.line, "only a transition labelled input/output can have a guard or a delay, and this one is %s", excerpt(labels[i].text))
+			return g.errorf(style.line, "only a transition labelled input/output can have a guard or a delay, and this one is %s", phrase.Excerpt(labels[i].text))
 		}
 		if numbers[i], err = g.newLabel(&g.draft, style.line, markedAction(labels[i].text)); err != nil {
 			return err
@@ -307,7 +308,7 @@ func (g *dotGraph) patterns(style edgeStyle, l dotLabel) ([]models.Rule, error) 
 	rules := make([]models.Rule, len(l.pairs))
 	for i, p := range l.pairs {
 		if p.input == "" || p.output == "" {
-			return nil, fmt.Errorf("the label %s needs both an input and an output; to say that there is no output, name it and use --silent", excerpt(l.text))
+			return nil, fmt.Errorf("the label %s needs both an input and an output; to say that there is no output, name it and use --silent", phrase.Excerpt(l.text))
 		}
 		rule, err := g.rule(0, p.input, p.output, 0), error(nil)
 		if style.guard != "" {
@@ -318,7 +319,7 @@ func (g *dotGraph) patterns(style edgeStyle, l dotLabel) ([]models.Rule, error) 
 		}
 		if style.interop != "" && err == nil {
 			if rule.Interop, err = strconv.ParseBool(unquoteID(style.interop)); err != nil {
-				err = fmt.Errorf("interop must be true or false, not %s", excerpt(unquoteID(style.interop)))
+				err = fmt.Errorf("interop must be true or false, not %s", phrase.Excerpt(unquoteID(style.interop)))
 			}
 		}
 		if err != nil {

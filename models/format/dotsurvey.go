@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"github.com/keyhole/keyhole/internal/phrase"
 )
 
 // gonum parses DOT's syntax. Its tree has no positions, takes ten times the
@@ -110,9 +112,9 @@ func (v *survey) word(rest string) error {
 	v.at += end - 1
 	switch {
 	case strings.Contains(word, "\u00a0"):
-		return v.errorf(v.line, "%s has a no-break space: write a plain one, or put the name in quotes", excerpt(word))
+		return v.errorf(v.line, "%s has a no-break space: write a plain one, or put the name in quotes", phrase.Excerpt(word))
 	case numeral && strings.Count(word, ".") > 1, !numeral && (punctuated || word[0] <= '9'):
-		return v.errorf(v.line, "%s is neither a name nor a number in DOT: put it in double quotes", excerpt(word))
+		return v.errorf(v.line, "%s is neither a name nor a number in DOT: put it in double quotes", phrase.Excerpt(word))
 	}
 	return nil
 }

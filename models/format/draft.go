@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -113,7 +114,7 @@ func (r *reader) settleInitial(d *draft) error {
 	for _, name := range r.options.Initial {
 		s := slices.Index(d.states.list, name)
 		if s < 0 {
-			return r.errorf(0, "there is no state %s to start from: the states are %s", excerpt(name), some(d.states.list))
+			return r.errorf(0, "there is no state %s to start from: the states are %s", phrase.Excerpt(name), some(d.states.list))
 		}
 		d.initial = append(d.initial, models.State(s))
 	}
@@ -150,7 +151,7 @@ func (r *reader) buildMachine(d *draft, m *Model) (err error) {
 	}
 	for _, name := range r.options.Silent {
 		if _, known := m.machine.Output(name); !known {
-			r.warnf(0, "the silent output %s is not among the outputs: %s", excerpt(name), some(d.outputs.list))
+			r.warnf(0, "the silent output %s is not among the outputs: %s", phrase.Excerpt(name), some(d.outputs.list))
 		}
 	}
 	return nil
@@ -182,7 +183,7 @@ func (r *reader) buildSystem(d *draft, m *Model) error {
 		numbers[i] = b.Label(action)
 	}
 	if m.Kind == LTS {
-		m.undirected = r.errorf(unmarked.line, "action %s has no direction: mark it as an input (?) or an output (!), or use --inputs-match and --outputs-match", excerpt(unmarked.action.Name))
+		m.undirected = r.errorf(unmarked.line, "action %s has no direction: mark it as an input (?) or an output (!), or use --inputs-match and --outputs-match", phrase.Excerpt(unmarked.action.Name))
 	}
 	if d.quietLoops > 0 {
 		m.Notes = append(m.Notes, fmt.Sprintf("self-loops that only restate quiescence are left out: %d", d.quietLoops))

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -57,7 +58,7 @@ func (p *fsmlibParser) numbers(count int64, what string) error {
 		if field == "-1" {
 			n = absent
 		} else if !ok {
-			return p.errorf(line, "%s is not a number, in %s", excerpt(field), what)
+			return p.errorf(line, "%s is not a number, in %s", phrase.Excerpt(field), what)
 		}
 		p.values = append(p.values, n)
 	}
@@ -164,7 +165,7 @@ func (p *fsmlibParser) readNames() error {
 		what := strings.TrimSuffix(title, " labels")
 		list, known := map[string][]string{"state": nil, "input": p.inputs.list, "output": p.outputs.list}[what]
 		if !known || count == absent {
-			return p.errorf(line, "only names, under a heading such as \"3 state labels\", can follow the tables, not %s", excerpt(row))
+			return p.errorf(line, "only names, under a heading such as \"3 state labels\", can follow the tables, not %s", phrase.Excerpt(row))
 		}
 		if list == nil {
 			p.notes = append(p.notes, "states are named by their numbers, and their labels are left out")
@@ -185,7 +186,7 @@ func (p *fsmlibParser) rename(heading int, count int64, what string, list []stri
 		}
 		n, name := numberAndName(row)
 		if n == absent || name == "" || list != nil && n >= int64(len(list)) {
-			return p.errorf(line, "expected the number of one %s and its name, not %s", what, excerpt(row))
+			return p.errorf(line, "expected the number of one %s and its name, not %s", what, phrase.Excerpt(row))
 		}
 		if list != nil {
 			list[n] = strings.Clone(name)
@@ -194,7 +195,7 @@ func (p *fsmlibParser) rename(heading int, count int64, what string, list []stri
 	var distinct names
 	for i, name := range list {
 		if int(distinct.add(name)) != i {
-			return p.errorf(heading, "two %ss are named %s", what, excerpt(name))
+			return p.errorf(heading, "two %ss are named %s", what, phrase.Excerpt(name))
 		}
 	}
 	return nil

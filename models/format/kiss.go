@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -58,7 +59,7 @@ func (r *reader) parseKISS(text string) ([]*draft, error) {
 	if c := p.claims[".r"]; c.line > 0 {
 		s, known := p.states.numbers[p.reset]
 		if !known {
-			return nil, r.errorf(c.line, "the reset state %s is in no row", excerpt(p.reset))
+			return nil, r.errorf(c.line, "the reset state %s is in no row", phrase.Excerpt(p.reset))
 		}
 		p.initial = []models.State{models.State(s)}
 	}
@@ -74,7 +75,7 @@ func (p *kissParser) directive(line int, fields []string) error {
 	case ".i", ".o", ".p", ".s":
 		count, ok := natural(value)
 		if !ok {
-			return p.errorf(line, "%s must be followed by a count, not %s", key, excerpt(value))
+			return p.errorf(line, "%s must be followed by a count, not %s", key, phrase.Excerpt(value))
 		}
 		p.claims[key] = claim{line, count}
 		return p.checkSize(line, p.claims[".s"].count, p.claims[".p"].count)
@@ -88,14 +89,14 @@ func (p *kissParser) row(line int, fields []string) error {
 		return p.errorf(line, ".i and .o must come before the first row")
 	}
 	if len(fields) != 4 {
-		return p.errorf(line, "a row must be \"input state target output\", not %s", excerpt(strings.Join(fields, " ")))
+		return p.errorf(line, "a row must be \"input state target output\", not %s", phrase.Excerpt(strings.Join(fields, " ")))
 	}
 	for _, bits := range []struct {
 		text, key string
 		width     int64
 	}{{fields[0], ".i", inputs.count}, {fields[3], ".o", outputs.count}} {
 		if int64(len(bits.text)) != bits.width || strings.Trim(bits.text, "01-") != "" {
-			return p.errorf(line, "%s must be %d of the characters 0, 1 and -, as %s says", excerpt(bits.text), bits.width, bits.key)
+			return p.errorf(line, "%s must be %d of the characters 0, 1 and -, as %s says", phrase.Excerpt(bits.text), bits.width, bits.key)
 		}
 	}
 	state := func(name string) models.State {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -44,7 +45,7 @@ func (r *reader) direct(l label) (models.Action, error) {
 	matches := func(pattern *regexp.Regexp) bool { return pattern != nil && pattern.MatchString(l.action.Name) }
 	switch input, output := matches(r.options.InputsMatch), matches(r.options.OutputsMatch); {
 	case input && output:
-		return l.action, r.errorf(l.line, "action %s matches both the pattern for inputs and the one for outputs", excerpt(l.action.Name))
+		return l.action, r.errorf(l.line, "action %s matches both the pattern for inputs and the one for outputs", phrase.Excerpt(l.action.Name))
 	case input:
 		return models.In(l.action.Name), nil
 	case output:
@@ -88,7 +89,7 @@ var guardSyntax = regexp.MustCompile(`^([\[(])\s*(\d+)\s*[,;]\s*(\d+|\+?(?i:inf|
 func parseGuard(text string) (models.Guard, error) {
 	parts := guardSyntax.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
-		return models.Guard{}, fmt.Errorf("%s is not a guard: write an interval of whole numbers that are not negative, such as [0,2) or (3,inf)", excerpt(text))
+		return models.Guard{}, fmt.Errorf("%s is not a guard: write an interval of whole numbers that are not negative, such as [0,2) or (3,inf)", phrase.Excerpt(text))
 	}
 	low, _ := natural(parts[2])
 	high, finite := natural(parts[3])
@@ -98,9 +99,9 @@ func parseGuard(text string) (models.Guard, error) {
 	}
 	switch {
 	case max(low, high) > maxTicks:
-		return guard, fmt.Errorf("the guard %s is past the limit of %d ticks", excerpt(text), int64(maxTicks))
+		return guard, fmt.Errorf("the guard %s is past the limit of %d ticks", phrase.Excerpt(text), int64(maxTicks))
 	case guard.Empty():
-		return guard, fmt.Errorf("the guard %s is empty", excerpt(text))
+		return guard, fmt.Errorf("the guard %s is empty", phrase.Excerpt(text))
 	}
 	return guard, nil
 }
@@ -109,9 +110,9 @@ func parseDelay(text string) (models.Ticks, error) {
 	delay, ok := natural(strings.TrimSpace(text))
 	switch {
 	case !ok:
-		return 0, fmt.Errorf("%s is not a delay: write a whole number that is not negative", excerpt(text))
+		return 0, fmt.Errorf("%s is not a delay: write a whole number that is not negative", phrase.Excerpt(text))
 	case delay > maxTicks:
-		return 0, fmt.Errorf("the delay %s is past the limit of %d ticks", excerpt(text), int64(maxTicks))
+		return 0, fmt.Errorf("the delay %s is past the limit of %d ticks", phrase.Excerpt(text), int64(maxTicks))
 	}
 	return models.Ticks(delay), nil
 }

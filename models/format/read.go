@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -109,7 +110,7 @@ func (r *reader) parse(text string) ([]*draft, error) {
 		return nil, r.errorf(line, "this is JSON, perhaps a suite, and a model is needed")
 	}
 	first, _, _ := strings.Cut(rest, "\n")
-	return nil, r.errorf(line, "%s starts no known model format (DOT, Aldebaran, k-MC, KISS2, Tomsk, FSMlib)", excerpt(strings.TrimSpace(first)))
+	return nil, r.errorf(line, "%s starts no known model format (DOT, Aldebaran, k-MC, KISS2, Tomsk, FSMlib)", phrase.Excerpt(strings.TrimSpace(first)))
 }
 
 // skipComments passes over white space and the comments of every format.
@@ -161,7 +162,7 @@ func (r *reader) choose(drafts []*draft) ([]*draft, error) {
 		}
 	}
 	if len(named) > 1 {
-		return nil, r.errorf(0, "several machines are named %s: choose by number from %s", excerpt(wanted), some(titles))
+		return nil, r.errorf(0, "several machines are named %s: choose by number from %s", phrase.Excerpt(wanted), some(titles))
 	}
 	return nil, r.errorf(0, "there is no machine #%s: the file has %s", wanted, some(titles))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -146,7 +147,7 @@ func (p *suiteParser) value(key string) (err error) {
 		}
 	case "kind":
 		if err = p.decoder.Decode(&p.head.Kind); err == nil && p.head.Kind != models.QueueKind && p.head.Kind != models.SequenceKind {
-			err = fmt.Errorf("%s is neither queue nor sequence", excerpt(string(p.head.Kind)))
+			err = fmt.Errorf("%s is neither queue nor sequence", phrase.Excerpt(string(p.head.Kind)))
 		}
 	case "max_outputs":
 		if err = p.decoder.Decode(&p.head.MaxOutputs); err == nil && p.head.MaxOutputs < 0 {

@@ -3,12 +3,10 @@ package format
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
+	"github.com/keyhole/keyhole/internal/wellformed"
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/models/graph"
 )
 
 func checkSequenceTest(test models.SequenceTest) error {
@@ -22,7 +20,7 @@ func checkSequenceTest(test models.SequenceTest) error {
 		case step.Delay < 0:
 			return fmt.Errorf("step %d has a negative delay", i+1)
 		case step.Outcome != "" && step.Outcome != models.Livelock && step.Outcome != models.Undefined:
-			return fmt.Errorf("step %d has the outcome %s, which is neither livelock nor undefined", i+1, excerpt(string(step.Outcome)))
+			return fmt.Errorf("step %d has the outcome %s, which is neither livelock nor undefined", i+1, phrase.Excerpt(string(step.Outcome)))
 		case len(step.Receivers) > 0 && len(step.Receivers) != len(step.Messages):
 			return fmt.Errorf("step %d has %d messages and %d receivers", i+1, len(step.Messages), len(step.Receivers))
 		}
@@ -34,62 +32,5 @@ func checkQueueTest(test models.QueueTest) error {
 	if test.Traces == nil {
 		return errors.New("a test of kind queue needs traces")
 	}
-	for _, trace := range test.Traces {
-		for _, a := range trace {
-			if a != models.Delta && (a.Name == "" || a.Kind == models.Plain) {
-				return fmt.Errorf("%s cannot stand in a trace, which has ?inputs, !outputs and delta", excerpt(a.String()))
-			}
-		}
-	}
-	for _, target := range test.Targets {
-		if target.Trace < 0 || target.Trace >= len(test.Traces) || target.Length < 0 || target.Length > len(test.Traces[target.Trace]) {
-			return fmt.Errorf("the target %v points outside the traces", target.Move)
-		}
-	}
-	for i, node := range test.Nodes {
-		if err := checkNode(node, models.NodeID(len(test.Nodes))); err != nil {
-			return fmt.Errorf("node %d %w", i, err)
-		}
-	}
-	return checkEnds(test.Nodes)
-}
-
-// checkEnds allows only cycles of outputs, which the suite's bound on outputs ends.
-func checkEnds(nodes []models.Node) error {
-	component := graph.Directed{Size: len(nodes), Successors: func(n models.State, visit func(models.State)) {
-		if nodes[n].Sends() {
-			visit(models.State(nodes[n].Next))
-		}
-		for _, next := range nodes[n].Observe {
-			visit(models.State(next))
-		}
-	}}.Components().Of
-	for n, node := range nodes {
-		next, quiet := node.Observe[models.Delta]
-		if quiet && component[next] == component[n] || node.Sends() && component[node.Next] == component[n] {
-			return fmt.Errorf("node %d is on a cycle, so the test might never end", n)
-		}
-	}
-	return nil
-}
-
-func checkNode(node models.Node, count models.NodeID) error {
-	switch {
-	case node.Send != models.Action{} && (!node.Sends() || node.Send.Name == ""):
-		return fmt.Errorf("sends %s, which is not an input", excerpt(node.Send.String()))
-	case node.Sends() && node.Observe != nil:
-		return errors.New("both sends and observes")
-	case node.Next < 0 || node.Next >= count:
-		return fmt.Errorf("leads to node %d, which does not exist", node.Next)
-	}
-	byText := func(a, b models.Action) int { return strings.Compare(a.String(), b.String()) }
-	for _, a := range slices.SortedFunc(maps.Keys(node.Observe), byText) {
-		if a.Kind != models.Output && a != models.Delta {
-			return fmt.Errorf("observes %s, which is neither an output nor delta", excerpt(a.String()))
-		}
-		if next := node.Observe[a]; next < 0 || next >= count {
-			return fmt.Errorf("leads to node %d, which does not exist", next)
-		}
-	}
-	return nil
+	return wellformed.QueueTest(test)
 }

@@ -164,12 +164,3 @@ func natural(text string) (n int64, ok bool) {
 	}
 	return n, text != ""
 }
-
-// excerpt quotes a piece of a file for a message.
-func excerpt(text string) string {
-	const most = 60
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "..."
-	}
-	return fmt.Sprintf("%q", text)
-}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -61,7 +62,7 @@ func (p *tomskParser) header(line int, fields []string) error {
 		p.initialNames, p.initialLine = values, line
 		return nil
 	case !ok:
-		return p.errorf(line, "the header line %s must give a count, not %s", key, excerpt(values[0]))
+		return p.errorf(line, "the header line %s must give a count, not %s", key, phrase.Excerpt(values[0]))
 	case key == "p":
 		p.transitionCount = claim{line, count}
 		return p.checkSize(line, 0, count)
@@ -77,7 +78,7 @@ func (p *tomskParser) header(line int, fields []string) error {
 // find numbers a name, which must be in the header's list if there is one.
 func (p *tomskParser) find(line int, set tomskSet, name string) (int32, error) {
 	if _, known := set.numbers[name]; set.listed && !known {
-		return 0, p.errorf(line, "%s is not among the %s on line %d", excerpt(name), set.what, set.line)
+		return 0, p.errorf(line, "%s is not among the %s on line %d", phrase.Excerpt(name), set.what, set.line)
 	}
 	return set.add(name), nil
 }
@@ -94,7 +95,7 @@ func (p *tomskParser) row(line int, fields []string) (err error) {
 		rule.ID, fields = strings.Clone(fields[0]), []string{fields[1], fields[2], fields[n-1], fields[n-3]}
 	}
 	if len(fields) != 4 {
-		return p.errorf(line, "a row of a Tomsk table must be \"source input target output\" or \"name source input guard output delay target\", not %s", excerpt(strings.Join(fields, " ")))
+		return p.errorf(line, "a row of a Tomsk table must be \"source input target output\" or \"name source input guard output delay target\", not %s", phrase.Excerpt(strings.Join(fields, " ")))
 	}
 	var numbers [4]int32
 	for i, set := range [...]tomskSet{p.stateSet, p.inputSet, p.stateSet, p.outputSet} {
@@ -124,7 +125,7 @@ func (p *tomskParser) finish() error {
 	for _, name := range p.initialNames {
 		s, known := p.states.numbers[name]
 		if !known {
-			return p.errorf(p.initialLine, "the initial state %s is in no row", excerpt(name))
+			return p.errorf(p.initialLine, "the initial state %s is in no row", phrase.Excerpt(name))
 		}
 		p.initial = append(p.initial, models.State(s))
 	}

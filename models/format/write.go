@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -52,7 +53,7 @@ func beginDOT(out *bufio.Writer, m stateSet, final func(models.State) bool) ([]s
 	ids := make([]string, m.StateCount())
 	for s := range models.State(len(ids)) {
 		if isStart(m.StateName(s)) || !fitsDOT(m.StateName(s)) {
-			return nil, unwritable("the state "+excerpt(m.StateName(s)), "DOT")
+			return nil, unwritable("the state "+phrase.Excerpt(m.StateName(s)), "DOT")
 		}
 		if ids[s] = quoteID(m.StateName(s)); final(s) {
 			put(out, "  ", ids[s], " [shape=doublecircle];\n")
@@ -82,7 +83,7 @@ func WriteDOT(w io.Writer, m *models.LTS) error {
 			labels[l] = strings.ReplaceAll(labels[l], "/", `\/`)
 		}
 		if markedAction(parseDOTLabel(labels[l]).text) != action || !fitsDOT(action.Name) {
-			return unwritable("the action "+excerpt(action.String()), "DOT")
+			return unwritable("the action "+phrase.Excerpt(action.String()), "DOT")
 		}
 	}
 	out := bufio.NewWriter(w)
@@ -117,7 +118,7 @@ func WriteMachineDOT(w io.Writer, m *models.Machine) error {
 			put(out, `, guard="`, r.Guard.String(), `", delay=`, strconv.FormatInt(int64(r.Delay), 10))
 		}
 		if !fitsDOT(r.ID) {
-			return unwritable("the id "+excerpt(r.ID), "DOT")
+			return unwritable("the id "+phrase.Excerpt(r.ID), "DOT")
 		}
 		if r.ID != "" {
 			put(out, ", id=", quoteID(r.ID))
@@ -140,7 +141,7 @@ func mealyLabel(p pair) (string, error) {
 			return `"` + text + `"`, nil
 		}
 	}
-	return "", unwritable("the label "+excerpt(p.input+"/"+p.output), "DOT")
+	return "", unwritable("the label "+phrase.Excerpt(p.input+"/"+p.output), "DOT")
 }
 
 // WriteAut writes a transition system in Aldebaran's format, which holds less
@@ -151,7 +152,7 @@ func WriteAut(w io.Writer, m *models.LTS) error {
 		labels[l] = `"` + action.String() + `"`
 		text := unquoted(labels[l])
 		if autAction(text) != action || strings.ContainsAny(text, "\r\n") || hasSeam(text) || hasOpenQuote(text) {
-			return unwritable("the action "+excerpt(action.String()), ".aut")
+			return unwritable("the action "+phrase.Excerpt(action.String()), ".aut")
 		}
 	}
 	numbers, _ := autNumbers(m)
