@@ -96,6 +96,14 @@ func (m *Machine) On(s State, input Symbol) []Rule {
 	return m.rules[start:end]
 }
 
+// GuardBound is the largest finite end of any guard, or 0 if there is none.
+func (m *Machine) GuardBound() (bound Ticks) {
+	for i := range m.rules {
+		bound = max(bound, m.rules[i].Guard.Bound())
+	}
+	return bound
+}
+
 // Timed reports whether any transition has a guard or a delay.
 func (m *Machine) Timed() bool {
 	return slices.ContainsFunc(m.rules, Rule.Timed)

@@ -56,6 +56,9 @@ func (t Time) Rat() *big.Rat {
 	return new(big.Rat).Set(t.value)
 }
 
+// IsWhole reports whether the time is a whole number of ticks.
+func (t Time) IsWhole() bool { return t.IsZero() || t.value.IsInt() }
+
 // IsZero reports whether the time is 0.
 func (t Time) IsZero() bool { return t.value == nil }
 

@@ -126,10 +126,7 @@ func (s *session) completeRunOptions(f *runFlags, suite *format.Suite) (err erro
 		}
 	}
 	if show := s.progress.listener(); show != nil {
-		progress := solver.Progress{Activity: "running tests", Total: len(suite.Sequences)}
-		if suite.Queue != nil {
-			progress.Total = len(suite.Queue.Tests)
-		}
+		progress := solver.Progress{Activity: "running tests", Total: suite.TestCount()}
 		f.Progress = func(harness.Result) {
 			progress.Done++
 			show(progress)

@@ -53,7 +53,7 @@ func (s *session) simulate(operands []string, flags *networkFlags, text string) 
 		return fmt.Errorf("--steps: %w", err)
 	}
 	for i, input := range inputs {
-		if flags.time == models.TickTime && !input.Wait.Rat().IsInt() {
+		if flags.time == models.TickTime && !input.Wait.IsWhole() {
 			return fmt.Errorf("--steps: step %d: with --time ticks a wait is whole, and %v is not", i+1, input.Wait)
 		}
 	}

@@ -22,7 +22,7 @@ func NewTable(m *models.Machine) *Table { return &Table{m, slices.Clone(m.Rules(
 func (t *Table) Find(s models.State, input models.Symbol, clock timetable.Position) int {
 	start, end := t.layout.Span(s, input)
 	for i := start; i < end; i++ {
-		if guard := timetable.IntervalOf(t.Rules[i].Guard); guard.Low <= clock && clock <= guard.High {
+		if timetable.IntervalOf(t.Rules[i].Guard).Has(clock) {
 			return i
 		}
 	}
@@ -67,10 +67,8 @@ func Ceilings(n *models.Network) []models.Ticks {
 	ceilings := make([]models.Ticks, len(n.Machines()))
 	for c, m := range n.Machines() {
 		ceilings[c] = -1
-		for _, r := range m.Rules() {
-			if r.Guard != models.Always {
-				ceilings[c] = max(ceilings[c], r.Guard.Bound())
-			}
+		if timetable.Guarded(m) {
+			ceilings[c] = m.GuardBound()
 		}
 	}
 	return ceilings

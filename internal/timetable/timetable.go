@@ -56,6 +56,17 @@ func (i Interval) Guard() models.Guard {
 // Empty reports whether the interval has no position.
 func (i Interval) Empty() bool { return i.Low > i.High }
 
+// Has reports whether the position is in the interval.
+func (i Interval) Has(p Position) bool { return i.Low <= p && p <= i.High }
+
+// Whole is the part of the interval from its first whole number to its last.
+func (i Interval) Whole() Interval {
+	if i.Low = At(i.Low.Ceiling()); i.High != Forever {
+		i.High = At(i.High.Floor())
+	}
+	return i
+}
+
 // Meet is the part that two intervals share.
 func (i Interval) Meet(j Interval) Interval {
 	return Interval{max(i.Low, j.Low), min(i.High, j.High)}
@@ -153,9 +164,7 @@ func (t *Table) makeRow(c models.Component, s models.State) *Row {
 
 func (t *Table) add(row *Row, p Piece) {
 	if t.ticks {
-		if p.Low = At(p.Low.Ceiling()); p.High != Forever {
-			p.High = At(p.High.Floor())
-		}
+		p.Interval = p.Whole()
 	}
 	if !p.Empty() {
 		row.Pieces, row.Horizon = append(row.Pieces, p), max(row.Horizon, p.Low)

@@ -35,6 +35,14 @@ type suiteParser struct {
 	offsets []int // where each test starts
 }
 
+// TestCount is the number of tests, of either kind.
+func (s *Suite) TestCount() int {
+	if s.Queue != nil {
+		return len(s.Queue.Tests)
+	}
+	return len(s.Sequences)
+}
+
 // ReadSuite reads a suite file, which messages call path. It refuses one that is
 // damaged or of a later format with an [*Error], and passes over unknown keys.
 func ReadSuite(r io.Reader, path string) (*Suite, error) {

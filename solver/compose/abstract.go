@@ -71,9 +71,7 @@ func regions(m *models.Machine, bound models.Ticks, options Options) ([]timetabl
 	if bound == 0 && !timetable.Guarded(m) {
 		return []timetable.Interval{timetable.IntervalOf(models.Always)}, nil
 	}
-	for _, r := range m.Rules() {
-		bound = max(bound, r.Guard.Bound())
-	}
+	bound = max(bound, m.GuardBound())
 	stride := timetable.Position(1)
 	if options.Time == models.TickTime {
 		stride = 2

@@ -20,12 +20,8 @@ func newStateSet(n *models.Network) *stateSet {
 	set := &stateSet{Network: n}
 	var layout tuple.Layout
 	for _, m := range n.Machines() {
-		var bound models.Ticks
-		for _, r := range m.Rules() {
-			bound = max(bound, r.Guard.Bound())
-		}
 		set.states = append(set.states, layout.Field(int64(m.StateCount())))
-		set.clocks = append(set.clocks, layout.Field(int64(bound)+2))
+		set.clocks = append(set.clocks, layout.Field(int64(m.GuardBound())+2))
 	}
 	set.tuples, set.scratch = tuple.NewSet(layout.Words()), make([]uint64, layout.Words())
 	return set

@@ -68,7 +68,7 @@ func Networks(ctx context.Context, spec, mutant *models.Network, options Options
 	}
 	q := question{spec, mutant, options}
 	result, err := q.decide(ctx)
-	if err == nil && slices.ContainsFunc(result.Steps, func(s models.Step) bool { return !s.Wait.IsZero() && !s.Wait.Rat().IsInt() }) {
+	if err == nil && slices.ContainsFunc(result.Steps, func(s models.Step) bool { return !s.Wait.IsWhole() }) {
 		q.Time, q.MaxInputs, q.BoundedOnly = models.TickTime, solver.AtMost(len(result.Steps)), true
 		var whole Result
 		if whole, err = q.decide(ctx); whole.Verdict == Distinguishable {

@@ -85,10 +85,8 @@ func newPlayers(n *models.Network, c models.Component) *players {
 		scriptIDs: map[script]scriptID{}, momentIDs: map[string]momentID{}, moves: map[move]momentID{},
 	}
 	for k, m := range n.Machines() {
-		for _, r := range m.Rules() {
-			if r.Guard != models.Always {
-				p.horizons[k] = max(p.horizons[k], timetable.At(r.Guard.Bound())+1)
-			}
+		if timetable.Guarded(m) {
+			p.horizons[k] = timetable.At(m.GuardBound()) + 1
 		}
 	}
 	// A mutant may have any guards.
@@ -186,7 +184,7 @@ func (p *players) play(m moment, port models.Port) momentID {
 
 func ruleAt(m *models.Machine, s state, c call) (models.Rule, bool) {
 	for _, r := range m.On(s, c.input) {
-		if guard := timetable.IntervalOf(r.Guard); guard.Low <= c.clock && c.clock <= guard.High {
+		if timetable.IntervalOf(r.Guard).Has(c.clock) {
 			return r, true
 		}
 	}

@@ -49,9 +49,7 @@ func transitionsOf(composed *compose.Result) (*subject, error) {
 func abstractionOf(ctx context.Context, n *models.Network, composed *compose.Result, options compose.Options) (*subject, error) {
 	u := &subject{composed: composed}
 	for _, m := range append([]*models.Machine{composed.Machine}, n.Machines()...) {
-		for _, r := range m.Rules() {
-			u.bound = max(u.bound, r.Guard.Bound())
-		}
+		u.bound = max(u.bound, m.GuardBound())
 	}
 	options.Time = composed.Time
 	abstraction, err := compose.Abstract(ctx, composed.Machine, u.bound, options)
