@@ -26,14 +26,14 @@ type Fault struct {
 	Changed Rule
 }
 
-// Faults yields the single faults of these kinds, by transition. A guard fault
-// moves a boundary that two guards share by one tick, or gives it to the other
-// guard; one that would leave a guard empty is no fault.
+// Faults yields the single faults of these kinds, or of all if none is given, by
+// transition. A guard fault moves a boundary that two guards share by one tick, or
+// gives it to the other guard; one that would leave a guard empty is no fault.
 func (m *Machine) Faults(kinds ...FaultKind) iter.Seq[Fault] {
 	return func(yield func(Fault) bool) {
 		for i, r := range m.rules {
 			for _, kind := range []FaultKind{OutputFault, TransferFault, DelayFault, GuardFault} {
-				if !slices.Contains(kinds, kind) {
+				if len(kinds) > 0 && !slices.Contains(kinds, kind) {
 					continue
 				}
 				for _, changed := range m.variants(i, kind) {

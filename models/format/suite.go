@@ -20,6 +20,14 @@ type Suite struct {
 	Sequences []models.SequenceTest // if Kind is sequence
 }
 
+// TestCount is the number of tests, of either kind.
+func (s *Suite) TestCount() int {
+	if s.Queue != nil {
+		return len(s.Queue.Tests)
+	}
+	return len(s.Sequences)
+}
+
 // eitherTest is a test of either kind, since "kind" may come after "tests".
 type eitherTest struct {
 	models.QueueTest
@@ -33,14 +41,6 @@ type suiteParser struct {
 	head    suiteHead
 	tests   []eitherTest
 	offsets []int // where each test starts
-}
-
-// TestCount is the number of tests, of either kind.
-func (s *Suite) TestCount() int {
-	if s.Queue != nil {
-		return len(s.Queue.Tests)
-	}
-	return len(s.Sequences)
 }
 
 // ReadSuite reads a suite file, which messages call path. It refuses one that is
