@@ -26,7 +26,7 @@ type interopAnswer struct {
 	Interoperating int               `json:"interoperating_count"`
 	Criterion      interop.Criterion `json:"criterion"`
 	TestCount      uint64            `json:"test_count"`
-	StepCount      uint64            `json:"step_count"`
+	SymbolCount    uint64            `json:"symbol_count"`
 	Sizes          []interop.Size    `json:"sizes"`
 	FaultCount     int               `json:"fault_count"`
 	Faults         []interop.Fault   `json:"faults"`
@@ -61,7 +61,7 @@ with interop=true on its interoperating transitions.
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.DropPrefixes, "drop-prefixes", false, "drop each test that is a prefix of another; under minimal, by its interactions")
 	flags.Uint64Var(&f.options.MaxTests, "max-tests", interop.DefaultMaxTests, "refuse a suite of more than `N` tests")
-	flags.Uint64Var(&f.options.MaxSteps, "max-steps", interop.DefaultMaxSteps, "refuse a suite of more than `N` steps in all")
+	flags.Uint64Var(&f.options.MaxSymbols, "max-symbols", interop.DefaultMaxSymbols, "refuse a suite of more than `N` input symbols, one for each step")
 	flags.StringVarP(&f.output, "output", "o", "", "write the suite to this `file`")
 	flags.StringVar(&f.composite, "composite", "", "write the composite machine to this `file`")
 	s.svgFlag(cmd)
@@ -69,8 +69,8 @@ with interop=true on its interoperating transitions.
 }
 
 func (s *session) interop(operands []string, f *interopFlags) (err error) {
-	if f.options.MaxTests == 0 || f.options.MaxSteps == 0 {
-		return errors.New("--max-tests and --max-steps must be at least 1")
+	if f.options.MaxTests == 0 || f.options.MaxSymbols == 0 {
+		return errors.New("--max-tests and --max-symbols must be at least 1")
 	}
 	if f.options.Settings, err = s.settings(); err != nil {
 		return err
@@ -95,7 +95,7 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 	}
 	a := &interopAnswer{
 		envelope: verdictOf(result.Verdict, result.Stats), StateCount: result.States, Local: result.Local, Interoperating: result.Interoperating,
-		Criterion: f.options.Criterion, TestCount: result.Size.Tests, StepCount: result.Size.Steps, Sizes: result.Sizes,
+		Criterion: f.options.Criterion, TestCount: result.Size.Tests, SymbolCount: result.Size.Symbols, Sizes: result.Sizes,
 		FaultCount: composite.FaultCount, Faults: append([]interop.Fault{}, composite.Faults...),
 	}
 	if len(operands) > 1 {
@@ -106,7 +106,7 @@ func (s *session) interop(operands []string, f *interopFlags) (err error) {
 		if result.Verdict == interop.Unknown {
 			p.line("Unknown: %s. The suite of --criterion transitions stays small.", s.stopReason())
 		} else {
-			p.line("Generated: %s with %s, for %s.", count(a.TestCount, "test"), count(a.StepCount, "step"), interopGuarantees[a.Criterion])
+			p.line("Generated: %s with %s, for %s.", count(a.TestCount, "test"), count(a.SymbolCount, "step"), interopGuarantees[a.Criterion])
 		}
 		a.print(p)
 		p.wiring(n)
@@ -132,12 +132,12 @@ func (s *session) loadComposite(operands []string, f *interopFlags) (n *network,
 
 // weighOversize lets a suite beyond the limits pass if only its size is wanted, and that is known.
 func (s *session) weighOversize(cause error, result *interop.Result, f *interopFlags) error {
-	advice := "raise --max-tests or --max-steps"
+	advice := "raise --max-tests or --max-symbols"
 	if small := result.Sizes[len(result.Sizes)-1]; f.options.Criterion != interop.Transitions {
 		advice = fmt.Sprintf("use --criterion transitions (%s), or %s", atLeast(small, count(small.Tests, "test")), advice)
 	}
 	if f.output != "" || !result.Size.Exact {
-		size := atLeast(result.Size, count(result.Size.Tests, "test")+" with "+count(result.Size.Steps, "step"))
+		size := atLeast(result.Size, count(result.Size.Tests, "test")+" with "+count(result.Size.Symbols, "step"))
 		return fmt.Errorf("%w; %s needs %s: %s", cause, f.options.Criterion, size, advice)
 	}
 	s.warn("%v, so it is only counted; to write one, %s", cause, advice)

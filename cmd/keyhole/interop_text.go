@@ -32,7 +32,7 @@ func (a *interopAnswer) print(p *printer) {
 		if size.Criterion == a.Criterion {
 			mark = "*"
 		}
-		rows = append(rows, fmt.Sprintf("%s %s\t%s\t%s", mark, size.Criterion, atLeast(size, fmt.Sprint(size.Tests)), atLeast(size, fmt.Sprint(size.Steps))))
+		rows = append(rows, fmt.Sprintf("%s %s\t%s\t%s", mark, size.Criterion, atLeast(size, fmt.Sprint(size.Tests)), atLeast(size, fmt.Sprint(size.Symbols))))
 	}
 	p.table(rows)
 	for _, fault := range a.Faults[:min(len(a.Faults), shownDesignFaults)] {
@@ -50,7 +50,7 @@ func (p *printer) interopTests(result interop.Result, f *interopFlags) {
 		p.line("\nWrote %s.", f.output)
 		return
 	}
-	if result.Size.Tests > 0 && result.Size.Steps <= shownInteropSteps {
+	if result.Size.Tests > 0 && result.Size.Symbols <= shownInteropSteps {
 		p.line("\nInputs of the tests:")
 		for test := range result.Tests() {
 			p.line("  %s", models.FormatInputs(test.Steps))

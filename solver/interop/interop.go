@@ -46,8 +46,8 @@ const (
 
 // The default limits. A step takes 50 to 150 bytes of JSON.
 const (
-	DefaultMaxTests uint64 = 5_000_000
-	DefaultMaxSteps uint64 = 100_000_000
+	DefaultMaxTests   uint64 = 5_000_000
+	DefaultMaxSymbols uint64 = 100_000_000
 )
 
 // Options tune [Generate].
@@ -57,15 +57,15 @@ type Options struct {
 	// DropPrefixes leaves out each test that is a prefix of another. For [Minimal],
 	// which judges a test by its projection, projections are compared.
 	DropPrefixes bool
-	// MaxTests and MaxSteps limit the suite; 0 means the default.
-	MaxTests, MaxSteps uint64
+	// MaxTests and MaxSymbols limit the suite; 0 means the default.
+	MaxTests, MaxSymbols uint64
 }
 
 // Size is how large the suite for a criterion is.
 type Size struct {
 	Criterion Criterion `json:"criterion"`
 	Tests     uint64    `json:"test_count"`
-	Steps     uint64    `json:"step_count"`
+	Symbols   uint64    `json:"symbol_count"` // steps, of one input each, over all tests
 	// Exact is false if counting was cut short, and the numbers are lower bounds.
 	Exact bool `json:"exact"`
 }
@@ -106,7 +106,7 @@ func (r *Result) Tests() iter.Seq[models.SequenceTest] {
 // the sizes but no verdict.
 func Generate(ctx context.Context, composite *Composite, options Options) (Result, error) {
 	options.Criterion = cmp.Or(options.Criterion, Minimal)
-	options.MaxTests, options.MaxSteps = cmp.Or(options.MaxTests, DefaultMaxTests), cmp.Or(options.MaxSteps, DefaultMaxSteps)
+	options.MaxTests, options.MaxSymbols = cmp.Or(options.MaxTests, DefaultMaxTests), cmp.Or(options.MaxSymbols, DefaultMaxSymbols)
 	if !slices.Contains(Criteria(), options.Criterion) {
 		return Result{}, fmt.Errorf("unknown criterion %q: choose from %v", options.Criterion, Criteria())
 	}

@@ -53,7 +53,7 @@ func generate(t *testing.T, c *interop.Composite, options interop.Options) (inte
 		}
 		tests, steps = append(tests, ids), steps+uint64(len(ids))
 	}
-	if size := result.Size; !size.Exact || size.Tests != uint64(len(tests)) || size.Steps != steps {
+	if size := result.Size; !size.Exact || size.Tests != uint64(len(tests)) || size.Symbols != steps {
 		t.Fatalf("the size is %+v, of %d tests with %d steps", size, len(tests), steps)
 	}
 	return result, tests
@@ -348,11 +348,11 @@ func TestLimits(t *testing.T) {
 		options  interop.Options
 		want     interop.Size
 	}{
-		{40, false, interop.Options{}, interop.Size{Criterion: interop.Minimal, Tests: 1 << 40, Steps: 80 << 40, Exact: true}},
-		{40, true, interop.Options{}, interop.Size{Criterion: interop.Minimal, Tests: 1 << 40, Steps: 1 << 40}},
-		{99, false, interop.Options{}, interop.Size{Criterion: interop.Minimal, Tests: interop.MaxCount, Steps: interop.MaxCount}},
-		{3, false, interop.Options{MaxTests: 7}, interop.Size{Criterion: interop.Minimal, Tests: 8, Steps: 48, Exact: true}},
-		{3, true, interop.Options{MaxSteps: 47}, interop.Size{Criterion: interop.Minimal, Tests: 8, Steps: 48}},
+		{40, false, interop.Options{}, interop.Size{Criterion: interop.Minimal, Tests: 1 << 40, Symbols: 80 << 40, Exact: true}},
+		{40, true, interop.Options{}, interop.Size{Criterion: interop.Minimal, Tests: 1 << 40, Symbols: 1 << 40}},
+		{99, false, interop.Options{}, interop.Size{Criterion: interop.Minimal, Tests: interop.MaxCount, Symbols: interop.MaxCount}},
+		{3, false, interop.Options{MaxTests: 7}, interop.Size{Criterion: interop.Minimal, Tests: 8, Symbols: 48, Exact: true}},
+		{3, true, interop.Options{MaxSymbols: 47}, interop.Size{Criterion: interop.Minimal, Tests: 8, Symbols: 48}},
 	} {
 		var b sketch
 		if end := b.diamonds(c.diamonds, "ti"); c.ring {

@@ -63,7 +63,7 @@ func planMinimal(g *digraph, options Options, work *effort, admit func([]edge) e
 	roots := slices.DeleteFunc(slices.Clone(g.out.edges), func(e edge) bool { return !g.onCycle(e) || g.isWhite(e) })
 	err = x.cycles(roots, func(walk []edge) error {
 		// Tests may share much of their cycles, so a low limit is left to the tests themselves.
-		if p.cycles.add(walk); uint64(len(p.cycles.edges)) > max(options.MaxSteps, DefaultMaxSteps)/cycleCost {
+		if p.cycles.add(walk); uint64(len(p.cycles.edges)) > max(options.MaxSymbols, DefaultMaxSymbols)/cycleCost {
 			return errTooManyCycles
 		}
 		return nil

@@ -45,7 +45,7 @@ func (s *suite) measure(c *counter, m *models.Machine, work *effort) error {
 	if err != nil {
 		return err
 	}
-	s.Tests, s.Steps, s.Exact = counted.tests, counted.steps, !c.cyclic && s.Criterion != Transitions && counted.steps < MaxCount
+	s.Tests, s.Symbols, s.Exact = counted.tests, counted.steps, !c.cyclic && s.Criterion != Transitions && counted.steps < MaxCount
 	if asked {
 		err = s.admit(counted)
 	}
@@ -55,11 +55,11 @@ func (s *suite) measure(c *counter, m *models.Machine, work *effort) error {
 	listed, err := s.replay(m, work, asked)
 	switch {
 	case err != nil:
-		s.Tests, s.Steps = max(s.Tests, listed.tests), max(s.Steps, listed.steps)
+		s.Tests, s.Symbols = max(s.Tests, listed.tests), max(s.Symbols, listed.steps)
 	case s.Exact && listed != counted || listed.tests < counted.tests:
 		err = fmt.Errorf("%w: %s lists %d tests where it counted %d", solver.ErrInternal, s.Criterion, listed.tests, counted.tests)
 	default:
-		s.Tests, s.Steps, s.Exact = listed.tests, listed.steps, true
+		s.Tests, s.Symbols, s.Exact = listed.tests, listed.steps, true
 	}
 	return err
 }
@@ -83,8 +83,8 @@ func (s *suite) admit(size tally) error {
 	switch {
 	case size.tests > s.options.MaxTests:
 		return fmt.Errorf("%w: it has more than %d tests", ErrTooLarge, s.options.MaxTests)
-	case size.steps > s.options.MaxSteps:
-		return fmt.Errorf("%w: it has more than %d steps", ErrTooLarge, s.options.MaxSteps)
+	case size.steps > s.options.MaxSymbols:
+		return fmt.Errorf("%w: it has more than %d steps", ErrTooLarge, s.options.MaxSymbols)
 	}
 	return nil
 }
