@@ -1,10 +1,12 @@
 package format
 
 import (
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -82,7 +84,7 @@ func (p *suiteParser) damaged(offset int, what string, err error) error {
 		if mismatch.Field != "" {
 			what += ": " + mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
 		}
-		return p.errorf(lineAt(p.text, offset+int(mismatch.Offset)-1), "%s cannot be a JSON %s", what, mismatch.Value)
+		return p.errorf(lineAt(p.text, offset+int(mismatch.Offset)-1), "%s cannot be a JSON %s: write %s", what, mismatch.Value, jsonForm(mismatch.Type))
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return p.errorf(lineAt(p.text, len(p.text)-1), "the suite is cut short")
@@ -94,6 +96,23 @@ func (p *suiteParser) damaged(offset int, what string, err error) error {
 		}
 	}
 	return p.errorf(lineAt(p.text, offset), "%s: %w", what, err)
+}
+
+// jsonForm says how a value of a type is written in a suite.
+func jsonForm(t reflect.Type) string {
+	switch {
+	case t.Kind() == reflect.String, reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return "it in double quotes"
+	case t.Kind() == reflect.Pointer:
+		return jsonForm(t.Elem())
+	case t.Kind() == reflect.Slice:
+		return "a list"
+	case t.Kind() == reflect.Struct, t.Kind() == reflect.Map:
+		return "an object"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	}
+	return "a whole number"
 }
 
 // expect reads a bracket.
