@@ -16,15 +16,8 @@ const (
 	verdictUnknown = "unknown"
 )
 
-var (
-	// violations exit with 1, unless --fail-on names others.
-	violations    = []string{"forbidden", "fails", "found", "livelock", "distinguishable", "incomplete", "fail", "error"}
-	otherVerdicts = []string{
-		"complete", "partial", "allowed", "exception", "minimal", "holds", "holds-to-bound", "empty", "empty-to-bound",
-		"composed", "ran", "equivalent", "equivalent-to-bound", "complete-to-bound", "generated", "good", "degraded",
-		"pass", "inconclusive", verdictUnknown,
-	}
-)
+// violations exit with 1, unless --fail-on names others.
+var violations = []string{"forbidden", "fails", "found", "livelock", "distinguishable", "incomplete", "fail", "error"}
 
 // envelope holds the keys of every JSON answer. Each command's answer embeds it.
 type envelope struct {

@@ -37,7 +37,7 @@ func capacityCommand(s *session) *cobra.Command {
 Otherwise find the Pareto front: the least pairs of sizes with which every transition
 that can be covered with k inputs still can.`,
 		Example: "  keyhole capacity examples/pop3.dot -k 8\n  keyhole capacity examples/pop3.dot --suite suite.json",
-		Args:    cobra.ExactArgs(1),
+		Args:    operandCount(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if suite != "" && options.MaxInputs != solver.NoBound {
 				return errors.New("give --suite to size the queues of a suite, or -k for the front, but not both")

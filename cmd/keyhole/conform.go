@@ -52,7 +52,7 @@ a proof for words of every length (holds), or an assurance up to a length (holds
       on traces and refusals; actions need no direction, and --env puts both
       models in an environment`,
 		Example: "  keyhole conform examples/async/booking-forgetful.dot examples/async/booking.dot --relation queue-suspension",
-		Args:    cobra.ExactArgs(2),
+		Args:    operandCount(2, 2),
 		RunE:    func(_ *cobra.Command, args []string) error { return s.conform(args[0], args[1], flags) },
 	}
 	choiceFlag(cmd, &flags.relation, "relation", "what conforming means", append([]conform.Relation{""}, conform.Relations()...)...)

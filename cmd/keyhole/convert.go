@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -29,10 +29,10 @@ Aldebaran's format (.aut), by the extension of OUT. DOT holds every kind of mode
 Whatever .aut cannot hold is named in a warning.`,
 		Example: `  keyhole convert examples/formats/door.aut -o door.dot
   keyhole convert examples/formats/lookup.txt#Server -o server.aut`,
-		Args: cobra.ExactArgs(1),
+		Args: operandCount(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if !hasExtension(output, ".dot", ".gv", ".aut") {
-				return fmt.Errorf("convert needs -o with a file name that ends in .dot, .gv or .aut, not %q", output)
+				return errors.New("convert needs -o with a file name that ends in .dot, .gv or .aut")
 			}
 			model, err := load(s, args[0], (*format.File).Model)
 			if err != nil {

@@ -44,7 +44,7 @@ func coverCommand(s *session) *cobra.Command {
 exercise it, without any risk that the system reads an input where it is unspecified.
 For a transition that cannot be covered, show the race that is in the way.`,
 		Example: "  keyhole cover examples/upload.dot\n  keyhole cover examples/pop3.dot -k 8 -o suite.json",
-		Args:    cobra.ExactArgs(1),
+		Args:    operandCount(1, 1),
 		RunE:    func(_ *cobra.Command, args []string) error { return s.cover(args[0], &flags) },
 	}
 	traceBoundFlags(cmd, &flags.MaxInputs, &flags.MaxOutputs)

@@ -22,7 +22,7 @@ func examplesCommand(s *session) *cobra.Command {
 		Short:   "Write the bundled examples to a new folder",
 		Long:    "Write the models that the help and the manual use to a new folder, by default ./examples.",
 		Example: "  keyhole examples\n  keyhole cover examples/upload.dot",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    operandCount(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			folder := append(args, "examples")[0]
 			if err := os.Mkdir(folder, 0o777); err != nil {

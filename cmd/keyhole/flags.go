@@ -2,9 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,11 +48,6 @@ func (f *commonFlags) register(root *cobra.Command) {
 func (f *commonFlags) check() error {
 	if f.timeout < 0 || f.jobs < 0 {
 		return errors.New("--timeout and --jobs cannot be negative")
-	}
-	for _, verdict := range f.failOn {
-		if known := slices.Concat(violations, otherVerdicts); verdict != "" && !slices.Contains(known, verdict) {
-			return fmt.Errorf("--fail-on: %q is not a verdict: choose from %s", verdict, strings.Join(known, ", "))
-		}
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ specified, input-enabled, input-progressive and alternating. Where it is not, in
 the states, the cycle or the run responsible. With --json the lists are complete.`,
 		Example: `  keyhole info examples/formats/door.aut
   keyhole info examples/formats/lookup.txt#Server`,
-		Args: cobra.ExactArgs(1),
+		Args: operandCount(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			file, err := s.loadFile(args[0])
 			if err != nil {

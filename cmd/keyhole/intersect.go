@@ -32,7 +32,7 @@ func intersectCommand(s *session) *cobra.Command {
 the automaton PROPERTY accepts. Mark its final states with shape=doublecircle. The answer
 is a shortest witness (found), a proof (empty), or an assurance up to a length (empty-to-bound).`,
 		Example: "  keyhole intersect examples/async/booking.dot examples/async/late-confirmation.dot",
-		Args:    cobra.ExactArgs(2),
+		Args:    operandCount(2, 2),
 		RunE:    func(_ *cobra.Command, args []string) error { return s.intersect(args[0], args[1], options) },
 	}
 	boundFlag(cmd, &options.MaxActions, "max-actions", "", "look for witnesses of at most N actions")

@@ -58,6 +58,7 @@ Exit status: 0 answered, 1 a violation was found, 2 bad usage or input,
 		&cobra.Group{ID: groupResearch, Title: "Experiments:"},
 	)
 	s.flags.register(root)
+	root.SetFlagErrorFunc(explainFlag)
 	for _, command := range commands {
 		root.AddCommand(command(s))
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,6 +41,8 @@ func checkOutputs(cmd *cobra.Command) error {
 	for i, path := range outputs {
 		replaces := func(other string) bool { return sameFile(path, other) }
 		switch {
+		case path == "-":
+			return errors.New("cannot write to -, since standard output has the answer: name a file")
 		case slices.ContainsFunc(inputs, replaces):
 			return fmt.Errorf("cannot write %s: it is also an input, and would be lost", path)
 		case slices.ContainsFunc(outputs[:i], replaces):

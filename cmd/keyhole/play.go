@@ -27,7 +27,7 @@ write one output a line on stdout, without their ? and ! marks. Where the model 
 a choice, the seed makes it. Under keyhole run, each attempt varies the seed.`,
 		Example: `  printf 'HELO\nQUIT\n' | keyhole play examples/smtp/server.dot
   keyhole run suite.json -- keyhole play examples/smtp/server.dot --latency 20ms`,
-		Args: cobra.MinimumNArgs(1),
+		Args: needMachines,
 		RunE: func(_ *cobra.Command, operands []string) (err error) {
 			for _, operand := range append(operands, mapPath) {
 				if parseOperand(operand).path == "-" {

@@ -36,7 +36,7 @@ type refusalsAnswer struct {
 func refusalsCommand(s *session) *cobra.Command {
 	var f refusalsFlags
 	cmd := &cobra.Command{
-		Use: "refusals MODEL", GroupID: groupModels, Args: cobra.ExactArgs(1),
+		Use: "refusals MODEL", GroupID: groupModels, Args: operandCount(1, 1),
 		Short: "Build the refusal graph of a model, alone or in an environment",
 		Long: `Determinise a model, and label each state with the maximal sets of actions that it
 may refuse. With --env the graph is composed with the environment's, and the gates

@@ -67,6 +67,9 @@ func (a *runAnswer) headline() string {
 		}
 	}
 	text := strings.ToUpper(a.Verdict[:1]) + a.Verdict[1:] + ": " + strings.Join(parts, ", ")
+	if a.Inconclusive == a.Tests {
+		text = fmt.Sprintf("Inconclusive: nothing was wrong in %s, but nothing was confirmed", count(a.Tests, "test"))
+	}
 	if targets := len(a.Covered) + len(a.Missed); targets > 0 {
 		text += fmt.Sprintf("; %d of %s exercised", len(a.Covered), count(targets, "transition"))
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func newSession() *session {
 
 // begin applies the common flags, once they are parsed.
 func (s *session) begin(cmd *cobra.Command) error {
-	if err := s.flags.check(); err != nil {
+	if err := cmp.Or(s.flags.check(), checkFailOn(cmd, s.flags.failOn)); err != nil {
 		return err
 	}
 	s.mutex.Lock()

@@ -56,7 +56,7 @@ type plantedRefusal struct {
 func testabilityCommand(s *session) *cobra.Command {
 	var f testabilityFlags
 	cmd := &cobra.Command{
-		Use: "testability SPEC --env MODEL", GroupID: groupQueues, Args: cobra.ExactArgs(1),
+		Use: "testability SPEC --env MODEL", GroupID: groupQueues, Args: operandCount(1, 1),
 		Short: "Find the deadlock faults that an environment will hide",
 		Long: `For each state of a specification, find its blind spots, the largest sets of actions
 that an implementation could wrongly refuse unseen by any test through the environment,

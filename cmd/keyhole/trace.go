@@ -34,7 +34,7 @@ func traceCommand(s *session) *cobra.Command {
 and delta for silence. The first prefix that may have fed the system an unspecified
 input (exception), or that the specification cannot show (forbidden), decides.`,
 		Example: "  keyhole trace examples/upload.dot '?open !ready ?data'\n  keyhole trace examples/upload.dot --log examples/upload.log",
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    operandCount(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if (len(args) == 2) == (log.path != "") {
 				return errors.New("give either one word in quotes, such as '?a !x', or --log FILE")

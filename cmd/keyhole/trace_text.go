@@ -23,7 +23,7 @@ func (p *printer) judgement(result trace.Result, line int) {
 		p.witness(evidence)
 		p.line("Nothing after that can be judged. 'keyhole cover' finds the inputs that are safe to send.")
 	default:
-		p.line("Allowed: the specification can show these %s, and no input is unsafe.", count(result.At, "action"))
+		p.line("Allowed: the specification can show this word of %s, and no input is unsafe.", count(result.At, "action"))
 		p.witness(evidence)
 		p.line("Next the tester may see %s.", alternatives(result.Expected))
 	}
