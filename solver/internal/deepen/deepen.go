@@ -19,6 +19,32 @@ type Session struct {
 	stats    *solver.Stats
 	started  time.Time
 	solving  time.Duration
+	// extending is the context of the layer being written, if any.
+	extending context.Context
+	// cut is why a layer was left unfinished, after which nothing can be asked.
+	cut error
+}
+
+// sink passes clauses to the solver, and unwinds an encoder whose context has ended.
+// One layer of a large model can take seconds, and so no encoder needs to poll.
+type sink struct{ *Session }
+
+func (s sink) Add(clause []cnf.Lit) {
+	if s.extending != nil && s.extending.Err() != nil {
+		s.cut = context.Cause(s.extending)
+		panic(s)
+	}
+	s.backend.Add(clause)
+}
+
+func (s *Session) extend(ctx context.Context, depth int, q Question) {
+	s.extending = ctx
+	defer func() {
+		if s.extending = nil; s.cut != nil {
+			_ = recover()
+		}
+	}()
+	q.Extend(depth)
 }
 
 // Open starts a session. Closing it adds its work to stats.
@@ -28,12 +54,15 @@ func Open(settings solver.Settings, stats *solver.Stats) *Session {
 		backend = sat.Gini
 	}
 	s := &Session{backend: backend(), settings: settings, stats: stats, started: time.Now()}
-	s.Formula = cnf.New(s.backend)
+	s.Formula = cnf.New(sink{s})
 	return s
 }
 
 // Solve decides the formula under the assumptions.
 func (s *Session) Solve(ctx context.Context, assumptions ...cnf.Lit) (sat.Answer, error) {
+	if s.cut != nil {
+		return sat.Answer{}, s.cut
+	}
 	defer func(start time.Time) { s.solving += time.Since(start) }(time.Now())
 	s.stats.Solves++
 	return s.backend.Solve(ctx, assumptions...)
@@ -71,7 +100,9 @@ func (s *Session) Run(ctx context.Context, bound int, q Question) (done bool, er
 			return false, context.Cause(ctx)
 		}
 		s.settings.Report("SAT, depth", depth, bound)
-		q.Extend(depth)
+		if s.extend(ctx, depth, q); s.cut != nil {
+			return false, s.cut
+		}
 		if done, err = s.exhaust(ctx, depth, q); err != nil {
 			return false, err
 		}
