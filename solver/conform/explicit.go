@@ -85,25 +85,43 @@ func (s *beliefSearch) reach(n node, b belief) {
 	if s.allowsAll(b) {
 		return
 	}
+	// The states of a long internal path share a belief, which is looked up once.
+	var whole, prompt lazyBelief
+	add := func(state models.State) {
+		if n.state = state; s.emits[state] {
+			n.belief = whole.of(s, b)
+		} else {
+			n.belief = prompt.of(s, s.prompt(b)) // only an output could revive the runs that lag
+		}
+		s.add(n)
+	}
 	index := len(s.nodes)
-	for s.add(n, b); index < len(s.nodes); index++ {
+	for add(n.state); index < len(s.nodes); index++ {
 		for _, t := range s.shown.On(s.nodes[index].state, delayed.Tau) {
-			n.state = t.To
-			s.add(n, b)
+			add(t.To)
 		}
 	}
+}
+
+type lazyBelief struct {
+	id    subsets.ID
+	known bool
+}
+
+func (l *lazyBelief) of(s *beliefSearch, b belief) subsets.ID {
+	if !l.known {
+		l.id, _ = s.beliefs.Intern(b)
+		l.known, s.work = true, s.work+delayed.Work(2*len(b))
+	}
+	return l.id
 }
 
 // antichainWidth caps the beliefs that one state is compared with.
 const antichainWidth = 64
 
-func (s *beliefSearch) add(n node, b belief) {
-	if !s.emits[n.state] {
-		b = s.prompt(b) // only an output could revive the runs that lag
-	}
-	n.belief, _ = s.beliefs.Intern(b)
+func (s *beliefSearch) add(n node) {
 	chain := s.smallest[n.state]
-	s.work += delayed.Work(16 + 2*len(b) + len(chain))
+	s.work += delayed.Work(16 + len(chain))
 	if slices.ContainsFunc(chain, func(known subsets.ID) bool { return s.beliefs.Within(known, n.belief) }) {
 		return
 	}
