@@ -134,7 +134,7 @@ func Transitions(ctx context.Context, spec *models.LTS, options Options) (Result
 	if err != nil && !race.Stopped(ctx, err) {
 		return Result{}, err
 	}
-	if err := r.report(ledger); err != nil {
+	if err := r.report(ctx, ledger); err != nil {
 		return Result{}, err
 	}
 	if r.Verdict == Partial && !options.BoundedOnly {

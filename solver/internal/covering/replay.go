@@ -2,7 +2,6 @@ package covering
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
@@ -118,11 +117,20 @@ func (r *Replay) Check(w *Witness, limit queue.Capacities, transitions ...models
 	if len(w.Word) > 0 {
 		whole = r.step(before, w.Word[len(w.Word)-1])
 	}
-	for _, t := range transitions {
-		covers := r.spec.Kind(t.Label) == models.Internal && slices.Contains(whole.States, t.From) ||
-			len(w.Word) > 0 && w.Word[len(w.Word)-1] == t.Label && slices.Contains(before.States, t.From)
-		if !covers || !whole.Safe || whole.Inputs != w.Inputs || !whole.Need.Within(limit) {
-			return whole.Need, fmt.Errorf("%w: the witness of %v fails its replay", solver.ErrInternal, r.spec.Move(t))
+	fits := whole.Safe && whole.Inputs == w.Inputs && whole.Need.Within(limit)
+	// A visible transition starts before the last action, and an internal one after it.
+	for pass, at := range []*Prefix{before, whole} {
+		for _, s := range at.States {
+			r.marks[s] = at
+		}
+		for _, t := range transitions {
+			internal := r.spec.Kind(t.Label) == models.Internal
+			if internal != (pass == 1) {
+				continue
+			}
+			if !fits || r.marks[t.From] != at || !internal && (len(w.Word) == 0 || w.Word[len(w.Word)-1] != t.Label) {
+				return whole.Need, fmt.Errorf("%w: the witness of %v fails its replay", solver.ErrInternal, r.spec.Move(t))
+			}
 		}
 	}
 	return whole.Need, nil
