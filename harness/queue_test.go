@@ -236,7 +236,7 @@ func judgeLog(spec *models.LTS, result *harness.Result) trace.Verdict {
 		}
 		judge.Add(entry.Action)
 	}
-	return testmodel.Must(judge.Result()).Verdict
+	return testmodel.Must(judge.Result(context.Background())).Verdict
 }
 
 func TestLogsOfOddLinesAreForbidden(t *testing.T) {

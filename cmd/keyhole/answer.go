@@ -2,7 +2,10 @@ package main
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -55,33 +58,36 @@ type enveloped interface{ head() *envelope }
 func (e *envelope) head() *envelope { return e }
 
 // answer prints the one answer of this session, as JSON or through text, and
-// settles the exit status. Text must not call s.warn.
+// settles the exit status. The answer is composed in memory first, so that a limit
+// can still replace one that turns out to be huge. Text must not call s.warn.
 func (s *session) answer(body enveloped, text func(*printer)) error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.answered {
-		return nil
-	}
 	if warning, err := s.saveChart(text); err != nil {
 		return err
 	} else if warning != "" {
-		s.warnLocked(warning)
+		s.warn("%s", warning)
 	}
-	s.answered = true
-	s.progress.clear()
-	s.seal(body.head())
-	out := &printer{Writer: bufio.NewWriterSize(os.Stdout, 1<<16)}
+	status := s.seal(body.head())
+	var composed bytes.Buffer
 	if s.flags.json {
-		encoder := json.NewEncoder(out)
+		encoder := json.NewEncoder(&composed)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(body); err != nil {
 			return fmt.Errorf("cannot write the answer: %w", err)
 		}
 	} else {
+		out := &printer{Writer: bufio.NewWriter(&composed)}
 		text(out)
+		_ = out.Flush() // a buffer takes everything
 	}
-	if err := out.Flush(); err != nil {
-		return fmt.Errorf("cannot write the answer: %w", err)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.answered {
+		return nil
+	}
+	s.answered, s.status = true, status
+	s.progress.clear()
+	if _, err := composed.WriteTo(os.Stdout); err != nil {
+		return fmt.Errorf("cannot write the answer: %w", cmp.Or(errors.Unwrap(err), err))
 	}
 	return nil
 }
@@ -92,10 +98,13 @@ func (s *session) answerUnknown(stats solver.Stats) error {
 	return s.answer(&body, func(p *printer) { p.line("Unknown: %s.", body.Stopped) })
 }
 
-func (s *session) seal(e *envelope) {
+// seal fills in what every answer has, and gives the exit status that it calls for.
+func (s *session) seal(e *envelope) (status exitStatus) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	e.Format, e.Version, e.Command, e.Warnings = answerFormat, version(), s.command, s.warnings
 	if e.Verdict == "" {
-		return
+		return statusAnswered
 	}
 	if e.Engine == "" {
 		e.Engine = solver.Explicit
@@ -110,9 +119,10 @@ func (s *session) seal(e *envelope) {
 		failing = s.flags.failOn
 	}
 	if e.Verdict == verdictUnknown {
-		e.Stopped, s.status = s.stopReason(), statusUndecided
+		e.Stopped, status = s.stopReason(), statusUndecided
 	}
 	if slices.Contains(failing, e.Verdict) {
-		s.status = statusViolation
+		status = statusViolation
 	}
+	return status
 }

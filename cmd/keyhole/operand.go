@@ -66,7 +66,7 @@ func (s *session) loadFile(text string) (*format.File, error) {
 	defer in.Close()
 	options := s.flags.reader
 	options.Path, options.Name, options.Select = path, o.name, o.machine
-	file, err := format.Read(in, options)
+	file, err := unlessStopped(s.ctx, func() (*format.File, error) { return format.Read(in, options) })
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (s *session) loadSuite(path string, kinds ...models.SuiteKind) (*format.Sui
 		return nil, err
 	}
 	defer in.Close()
-	suite, err := format.ReadSuite(in, name)
+	suite, err := unlessStopped(s.ctx, func() (*format.Suite, error) { return format.ReadSuite(in, name) })
 	if err == nil && len(kinds) > 0 && !slices.Contains(kinds, suite.Kind) {
 		return nil, fmt.Errorf("%s: this suite is of kind %s, and %s needs one of kind %s", name, suite.Kind, s.command, kinds[0])
 	}

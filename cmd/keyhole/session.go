@@ -78,23 +78,45 @@ func (s *session) begin(cmd *cobra.Command) error {
 }
 
 // execute runs the command. One that does not heed a limit within the grace
-// period, as inside a library's parser, is left behind and reported undecided.
+// period is left behind and reported undecided.
 func (s *session) execute(root *cobra.Command) exitStatus {
 	s.heedSignals()
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.ended <- fmt.Errorf("%w: %v\n%s", solver.ErrInternal, cause, debug.Stack())
-			}
-		}()
-		s.ended <- root.Execute()
-	}()
+	go func() { s.ended <- guarded(root.Execute) }()
 	context.AfterFunc(s.ctx, func() {
 		time.Sleep(grace)
 		s.giveUp()
 	})
 	defer atomicfile.Abandon()
 	return s.conclude(<-s.ended)
+}
+
+// guarded turns a panic into an internal error.
+func guarded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", solver.ErrInternal, cause, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+// unlessStopped waits for work that takes no context, such as reading a file or a
+// pipe, and leaves it behind if the context ends first.
+func unlessStopped[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
+	var result *T
+	done := make(chan error, 1)
+	go func() {
+		done <- guarded(func() (err error) {
+			result, err = work()
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 // giveUp ends a stopped session without waiting for its command.
@@ -153,10 +175,7 @@ func (s *session) stopReason() string {
 func (s *session) warn(format string, args ...any) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.warnLocked(fmt.Sprintf(format, args...))
-}
-
-func (s *session) warnLocked(warning string) {
+	warning := fmt.Sprintf(format, args...)
 	s.warnings = append(s.warnings, warning)
 	s.progress.clear()
 	fmt.Fprintf(os.Stderr, "keyhole: warning: %s\n", warning)

@@ -83,7 +83,7 @@ func (s *session) traceLog(spec *models.LTS, f *logFlags, options trace.Options)
 	if err != nil {
 		return err
 	}
-	summary, err := monitor.Summary()
+	summary, err := monitor.Summary(s.ctx)
 	if err == nil && options.Engine == solver.SAT {
 		summary.Result, err = trace.Word(s.ctx, withOutputs(spec, word), word, options)
 	}

@@ -1,17 +1,22 @@
 package queue
 
 import (
+	"context"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
 )
 
 // Explain finds a run that goes on from this view and shows the word, reading as
-// many inputs as it can. It reports false if there is none outside the trap.
-func (v View) Explain(word models.Word) (models.Run, bool) {
+// many inputs as it can. It reports false if there is none outside the trap. The
+// only error is the cause of the context's end.
+func (v View) Explain(ctx context.Context, word models.Word) (models.Run, bool, error) {
 	e := v.explainer(word)
 	best := -1
 	for i := 0; i < len(e.steps); i++ {
+		if ctx.Err() != nil {
+			return nil, false, context.Cause(ctx)
+		}
 		at := e.steps[i].place
 		if int(at.seen) == len(e.observations) && (best < 0 || at.read > e.steps[best].read) {
 			best = i
@@ -19,25 +24,28 @@ func (v View) Explain(word models.Word) (models.Run, bool) {
 		e.expand(i, false)
 	}
 	if best < 0 {
-		return nil, false
+		return nil, false, nil
 	}
-	return e.run(best), true
+	return e.run(best), true, nil
 }
 
 // ExplainException finds a shortest run that goes on from this view, is
 // consistent with the word, and reads an unspecified input. That last move leads
 // to [TrapName]. It reports false if there is none.
-func (v View) ExplainException(word models.Word) (models.Run, bool) {
+func (v View) ExplainException(ctx context.Context, word models.Word) (models.Run, bool, error) {
 	e := v.explainer(word)
 	for i := 0; i < len(e.steps); i++ {
+		if ctx.Err() != nil {
+			return nil, false, context.Cause(ctx)
+		}
 		at := e.steps[i].place
 		// The trap shows any output, but is never silent.
 		if at.seen >= e.lastQuiet && at.read < e.sentBefore(at.seen) && v.system.unspecified(at.state, e.inputs[at.read].label) {
-			return append(e.run(i), models.Move{From: v.system.model.StateName(at.state), Action: e.inputs[at.read].input, To: TrapName}), true
+			return append(e.run(i), models.Move{From: v.system.model.StateName(at.state), Action: e.inputs[at.read].input, To: TrapName}), true, nil
 		}
 		e.expand(i, true)
 	}
-	return nil, false
+	return nil, false, nil
 }
 
 // place is how far a run has come: its state, the inputs that it has read, and

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/keyhole/keyhole/models"
@@ -65,14 +66,14 @@ func (l Language) Contains(m *models.LTS, word models.Word) bool {
 // Explain finds a run of m that is observed as the word once its outputs are
 // delayed, and reports false if the word is not in the language. The run enters
 // the sink only if it must. For [AsyncPartial] it leaves those inputs unread instead.
-func (l Language) Explain(m *models.LTS, word models.Word) (models.Run, bool) {
+func (l Language) Explain(ctx context.Context, m *models.LTS, word models.Word) (models.Run, bool, error) {
 	observed := word
 	if l == AsyncQuiescent {
 		observed = append(word[:len(word):len(word)], models.Delta)
 	}
-	run, found := Implementation(m).Start().Explain(observed)
-	if found && len(run.Word()) == len(word) || l == AsyncPartial || l == Async && !found {
-		return run, found
+	run, found, err := Implementation(m).Start().Explain(ctx, observed)
+	if err != nil || found && len(run.Word()) == len(word) || l == AsyncPartial || l == Async && !found {
+		return run, found, err
 	}
-	return Implementation(CompleteWithSink(m, word)).Start().Explain(observed)
+	return Implementation(CompleteWithSink(m, word)).Start().Explain(ctx, observed)
 }

@@ -1,6 +1,7 @@
 package queue_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -17,7 +18,7 @@ func Example() {
 	b.Edge("closed", "?open", "idle")
 	start := queue.Specification(b.Build()).Start()
 	word := models.Word{models.In("data")}
-	run, _ := start.ExplainException(word)
+	run, _, _ := start.ExplainException(context.Background(), word)
 	fmt.Println(start.Follow(word).Exception(), run)
 	// Output: true [idle -!timeout-> closed closed -?data-> trap]
 }
@@ -39,8 +40,8 @@ func TestViewsAgreeWithLiteralQueues(t *testing.T) {
 			view, literal, word = view.After(a), literal.After(a), append(word, a)
 			in, out := literal.Load()
 			load := view.Load()
-			race, raced := start.ExplainException(word)
-			run, shown := start.Explain(word)
+			race, raced, _ := start.ExplainException(t.Context(), word)
+			run, shown, _ := start.Explain(t.Context(), word)
 			switch {
 			case view.Possible() != (len(literal.Configurations) > 0), view.Exception() != literal.Exception(), raced != view.Exception():
 				t.Fatalf("%s: wrong verdict on %v", testmodel.Dump(m), word)

@@ -36,7 +36,7 @@ func checkDelayed(ctx context.Context, impl, spec *models.LTS, relation Relation
 	if err != nil {
 		return Result{Cleared: found.Clear - q.uncounted, Stats: q.stats}, err
 	}
-	return q.conclude(found)
+	return q.conclude(ctx, found)
 }
 
 func (q *question) decide(ctx context.Context) (delayed.Finding, error) {
@@ -48,7 +48,7 @@ func (q *question) decide(ctx context.Context) (delayed.Finding, error) {
 	}.Run(ctx, &q.stats)
 }
 
-func (q *question) conclude(found delayed.Finding) (Result, error) {
+func (q *question) conclude(ctx context.Context, found delayed.Finding) (Result, error) {
 	result := Result{Stats: q.stats}
 	switch {
 	case found.Proof != "":
@@ -58,11 +58,14 @@ func (q *question) conclude(found delayed.Finding) (Result, error) {
 		result.Verdict, result.Cleared = HoldsToBound, found.Clear-q.uncounted
 		return result, nil
 	}
-	run, err := q.replay(found.Word)
+	run, err := q.replay(ctx, found.Word)
+	if err != nil {
+		return result, err
+	}
 	if word := found.Word[:len(found.Word)-q.uncounted]; len(word) > q.options.MaxActions.Or(len(word)) {
 		result.Verdict, result.Cleared, result.Longer = HoldsToBound, q.options.MaxActions.Or(0), len(word)
 	} else {
 		result.Verdict, result.Counterexample, result.Run = Fails, word, run
 	}
-	return result, err
+	return result, nil
 }

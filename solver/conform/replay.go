@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/keyhole/keyhole/models"
@@ -30,12 +31,15 @@ func (q *question) forbids(word models.Word) bool {
 }
 
 // replay checks a counterexample, and finds the implementation's run behind it.
-func (q *question) replay(word models.Word) (run models.Run, err error) {
+func (q *question) replay(ctx context.Context, word models.Word) (run models.Run, err error) {
 	var shown bool
 	if q.relation.async() {
-		run, shown = queue.Language(q.relation).Explain(q.impl, word[:len(word)-q.uncounted])
+		run, shown, err = queue.Language(q.relation).Explain(ctx, q.impl, word[:len(word)-q.uncounted])
 	} else {
-		run, shown = queue.Implementation(q.impl).Start().Explain(word)
+		run, shown, err = queue.Implementation(q.impl).Start().Explain(ctx, word)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if !shown || !q.forbids(word) {
 		return nil, fmt.Errorf("%w: the counterexample to %s, %v, fails its replay", solver.ErrInternal, q.relation, word)

@@ -1,6 +1,7 @@
 package cover
 
 import (
+	"context"
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
@@ -96,6 +97,7 @@ func (r *Result) judge(prefix *covering.Prefix, last int32) way {
 	if prefix.Safe {
 		return way{prefix, &Obstacle{Cause: Overflow, Word: run.Word(), Need: &prefix.Need}}
 	}
-	race, _ := r.replay.Root.View.ExplainException(run.Word())
+	// The search ends at the race, which the replay has shown to exist.
+	race, _, _ := r.replay.Root.View.ExplainException(context.Background(), run.Word())
 	return way{prefix, &Obstacle{Cause: Race, Word: run.Word(), Run: race}}
 }

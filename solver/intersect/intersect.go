@@ -95,6 +95,11 @@ func Find(ctx context.Context, model, property *models.LTS, options Options) (Re
 		return Result{}, err
 	}
 	found, err := q.decide(ctx)
+	var run models.Run
+	var accepted bool
+	if err == nil && found.Word != nil {
+		run, accepted, err = options.Language.Explain(ctx, model, found.Word)
+	}
 	result := Result{Stats: q.stats}
 	switch {
 	case race.Stopped(ctx, err):
@@ -106,7 +111,6 @@ func Find(ctx context.Context, model, property *models.LTS, options Options) (Re
 	case found.Word == nil:
 		result.Verdict, result.Cleared = EmptyToBound, found.Clear
 	default:
-		run, accepted := options.Language.Explain(model, found.Word)
 		path, accepting := acceptingRun(property, found.Word, options.DelayProperty)
 		if !accepted || !accepting {
 			return Result{}, fmt.Errorf("%w: the witness %v fails its replay", solver.ErrInternal, found.Word)

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -81,25 +82,32 @@ func (j *Judge) decision() decision {
 }
 
 // Result is the judgement on the log so far. A search for the run behind it, which
-// shares nothing with the judging, must bear it out.
-func (j *Judge) Result() (Result, error) {
+// shares nothing with the judging, must bear it out. If the context ends first, its
+// cause is the error.
+func (j *Judge) Result(ctx context.Context) (Result, error) {
 	d := j.decision()
 	result := Result{
 		Verdict: d.verdict, At: d.at, ExceptionTrace: d.exceptionTrace, Expected: []models.Action{},
 		Observed: append(j.base.Backlog(), j.recent...), Stats: solver.Stats{Engine: solver.Explicit},
 	}
-	var confirmed bool
+	var confirmed, possible bool
+	var err error
 	switch d.verdict {
 	case Exception:
-		result.Run, confirmed = j.base.ExplainException(j.recent)
+		result.Run, confirmed, err = j.base.ExplainException(ctx, j.recent)
 	case Forbidden:
 		before := j.recent[:len(j.recent)-1]
-		_, possible := j.base.Explain(j.recent)
-		result.Run, confirmed = j.base.Explain(before)
+		if _, possible, err = j.base.Explain(ctx, j.recent); err != nil {
+			break
+		}
+		result.Run, confirmed, err = j.base.Explain(ctx, before)
 		result.Expected, confirmed = j.base.Follow(before).Expected(), confirmed && !possible
 	default:
-		result.Run, confirmed = j.base.Explain(j.recent)
+		result.Run, confirmed, err = j.base.Explain(ctx, j.recent)
 		result.Expected = j.view.Expected()
+	}
+	if err != nil {
+		return Result{}, err
 	}
 	if !confirmed {
 		return Result{}, fmt.Errorf("%w: no run bears out the verdict %s at action %d", solver.ErrInternal, d.verdict, d.at)

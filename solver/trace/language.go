@@ -10,6 +10,7 @@ import (
 	"github.com/keyhole/keyhole/models/queue"
 	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/internal/delayed"
+	"github.com/keyhole/keyhole/solver/internal/race"
 )
 
 // MemberOptions are the options of [Member].
@@ -59,9 +60,12 @@ func Member(ctx context.Context, model *models.LTS, word models.Word, options Me
 		m.At, m.Observed = len(word), m.Observed[:len(m.Observed)-1]
 	}
 	if len(m.Observed) == m.At {
-		m.explain(model, language)
+		err = m.explain(ctx, model, language)
 	}
-	return m, nil
+	if race.Stopped(ctx, err) {
+		return MemberResult{Result: Result{Verdict: Unknown, Stats: m.Stats}}, nil
+	}
+	return m, err
 }
 
 // MemberResult is the answer of [Member].
@@ -71,13 +75,14 @@ type MemberResult struct {
 	Unfinished bool
 }
 
-// explain replaces the run by one that enters the sink only if it must.
-func (m *MemberResult) explain(model *models.LTS, language queue.Language) {
+// explain replaces the run by one that enters the sink only if it must, unless the context ends.
+func (m *MemberResult) explain(ctx context.Context, model *models.LTS, language queue.Language) (err error) {
 	shown := m.Observed
 	if m.Verdict == Forbidden {
 		if language = queue.AsyncPartial; !m.Unfinished {
 			shown = shown[:len(shown)-1]
 		}
 	}
-	m.Run, _ = language.Explain(model, shown)
+	m.Run, _, err = language.Explain(ctx, model, shown)
+	return err
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -185,9 +186,9 @@ func (c *conversation) merge() {
 func (m *Monitor) End(key string) { delete(m.open, key) }
 
 // Summary is the judgement on the log so far; see [Judge.Result].
-func (m *Monitor) Summary() (Summary, error) {
+func (m *Monitor) Summary(ctx context.Context) (Summary, error) {
 	summary := m.summary
-	result, err := m.worst.candidates[0].Result()
+	result, err := m.worst.candidates[0].Result(ctx)
 	result.At = m.worst.at
 	summary.Result, summary.Finding = result, m.worst.Finding
 	return summary, err

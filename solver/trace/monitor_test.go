@@ -43,7 +43,7 @@ func monitored(t *testing.T, r *rand.Rand, spec *models.LTS, options trace.Monit
 			left--
 		}
 	}
-	summary, err := monitor.Summary()
+	summary, err := monitor.Summary(t.Context())
 	if err != nil {
 		t.Fatalf("%s, %v: %v", testmodel.Dump(spec), words, err)
 	}

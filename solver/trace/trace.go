@@ -102,7 +102,10 @@ func Word(ctx context.Context, spec *models.LTS, word models.Word, options Optio
 	if replayed := judge.decision(); replayed != decided {
 		return Result{}, fmt.Errorf("%w: the %s engine says %v, and the replay %v", solver.ErrInternal, stats.Engine, decided, replayed)
 	}
-	result, err := judge.Result()
+	result, err := judge.Result(ctx)
+	if race.Stopped(ctx, err) {
+		result.Verdict, err = Unknown, nil
+	}
 	result.Stats = stats
 	return result, err
 }

@@ -103,7 +103,7 @@ func TestALongLogKeepsOnlyItsEnd(t *testing.T) {
 	if !judge.Add(models.Delta) {
 		t.Fatal("an answer is still due, so silence should decide")
 	}
-	result, err := judge.Result()
+	result, err := judge.Result(t.Context())
 	if err != nil || result.Verdict != trace.Forbidden || result.At != 10002 || len(result.Observed) > 600 {
 		t.Errorf("%s at %d with %d actions kept, %v", result.Verdict, result.At, len(result.Observed), err)
 	}
