@@ -79,7 +79,7 @@ func (s *session) suiteCapacity(spec *models.LTS, path string, options capacity.
 	body := suiteCapacityAnswer{verdictOf(result.Verdict, result.Stats), result.Capacities, result.InputWitness, result.OutputWitness}
 	return s.answer(&body, func(p *printer) {
 		p.line("Minimal: input capacity %v, output capacity %v. No trace of the suite overflows these queues.", result.Input, result.Output)
-		p.offer(func() witness { return backlogWitness(spec, result.InputWitness, result.Input) })
+		p.offer(func() witness { return backlogWitness(s.ctx, spec, result.InputWitness, result.Input) })
 		p.fullest("input", result.Input, result.InputWitness)
 		p.fullest("output", result.Output, result.OutputWitness)
 		p.line("Without --suite, 'keyhole capacity' looks for other traces that need less.")

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/keyhole/keyhole/internal/render"
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/queue"
@@ -30,8 +32,8 @@ func (w witness) chart() render.Chart {
 
 // backlogWitness stops the run behind a word while the input queue holds so many inputs.
 // If the run that is found cannot stop there, the witness is the word alone.
-func backlogWitness(spec *models.LTS, word models.Word, backlog queue.Capacity) witness {
-	run, _ := queue.Specification(spec).Start().Explain(word)
+func backlogWitness(ctx context.Context, spec *models.LTS, word models.Word, backlog queue.Capacity) witness {
+	run, _, _ := queue.Specification(spec).Start().Explain(ctx, word) // a stop costs only the run
 	unread := len(word.Only(models.Input)) - len(run.Word().Only(models.Input))
 	for ; unread < int(backlog); run = run[:len(run)-1] {
 		if len(run) == 0 || run[len(run)-1].Action.Kind == models.Output {
