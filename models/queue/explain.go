@@ -11,11 +11,33 @@ import (
 // many inputs as it can. It reports false if there is none outside the trap. The
 // only error is the cause of the context's end.
 func (v View) Explain(ctx context.Context, word models.Word) (models.Run, bool, error) {
+	r, err := v.Resume(ctx, word)
+	return r.Run, r.Found, err
+}
+
+// ExplainException finds a shortest run that goes on from this view, is
+// consistent with the word, and reads an unspecified input. That last move leads
+// to [TrapName]. It reports false if there is none.
+func (v View) ExplainException(ctx context.Context, word models.Word) (models.Run, bool, error) {
+	r, err := v.ResumeToException(ctx, word)
+	return r.Run, r.Found, err
+}
+
+// Resumption is a run that goes on from a view with a backlog.
+type Resumption struct {
+	Found bool
+	// Queued is the part of the backlog that is still unread where the run begins.
+	Queued models.Word
+	Run    models.Run
+}
+
+// Resume is like [View.Explain], and also says where in the backlog the run begins.
+func (v View) Resume(ctx context.Context, word models.Word) (Resumption, error) {
 	e := v.explainer(word)
 	best := -1
 	for i := 0; i < len(e.steps); i++ {
 		if ctx.Err() != nil {
-			return nil, false, context.Cause(ctx)
+			return Resumption{}, context.Cause(ctx)
 		}
 		at := e.steps[i].place
 		if int(at.seen) == len(e.observations) && (best < 0 || at.read > e.steps[best].read) {
@@ -24,28 +46,28 @@ func (v View) Explain(ctx context.Context, word models.Word) (models.Run, bool, 
 		e.expand(i, false)
 	}
 	if best < 0 {
-		return nil, false, nil
+		return Resumption{}, nil
 	}
-	return e.run(best), true, nil
+	return e.resumption(v, best), nil
 }
 
-// ExplainException finds a shortest run that goes on from this view, is
-// consistent with the word, and reads an unspecified input. That last move leads
-// to [TrapName]. It reports false if there is none.
-func (v View) ExplainException(ctx context.Context, word models.Word) (models.Run, bool, error) {
+// ResumeToException is to [View.ExplainException] what [View.Resume] is to [View.Explain].
+func (v View) ResumeToException(ctx context.Context, word models.Word) (Resumption, error) {
 	e := v.explainer(word)
 	for i := 0; i < len(e.steps); i++ {
 		if ctx.Err() != nil {
-			return nil, false, context.Cause(ctx)
+			return Resumption{}, context.Cause(ctx)
 		}
 		at := e.steps[i].place
 		// The trap shows any output, but is never silent.
 		if at.seen >= e.lastQuiet && at.read < e.sentBefore(at.seen) && v.system.unspecified(at.state, e.inputs[at.read].label) {
-			return append(e.run(i), models.Move{From: v.system.model.StateName(at.state), Action: e.inputs[at.read].input, To: TrapName}), true, nil
+			r := e.resumption(v, i)
+			r.Run = append(r.Run, models.Move{From: v.system.model.StateName(at.state), Action: e.inputs[at.read].input, To: TrapName})
+			return r, nil
 		}
 		e.expand(i, true)
 	}
-	return nil, false, nil
+	return Resumption{}, nil
 }
 
 // place is how far a run has come: its state, the inputs that it has read, and
@@ -142,13 +164,13 @@ func (e *explainer) expand(i int, ahead bool) {
 	}
 }
 
-func (e *explainer) run(last int) models.Run {
-	run := models.Run{}
-	for s := e.steps[last]; s.parent >= 0; s = e.steps[s.parent] {
+func (e *explainer) resumption(from View, last int) Resumption {
+	run, s := models.Run{}, e.steps[last]
+	for ; s.parent >= 0; s = e.steps[s.parent] {
 		if s.label != noLabel {
 			run = append(run, e.model.Move(models.Transition{From: e.steps[s.parent].state, Label: s.label, To: s.state}))
 		}
 	}
 	slices.Reverse(run)
-	return run
+	return Resumption{true, from.Backlog()[s.read:], run}
 }

@@ -88,29 +88,31 @@ func (j *Judge) Result(ctx context.Context) (Result, error) {
 	d := j.decision()
 	result := Result{
 		Verdict: d.verdict, At: d.at, ExceptionTrace: d.exceptionTrace, Expected: []models.Action{},
-		Observed: append(j.base.Backlog(), j.recent...), Stats: solver.Stats{Engine: solver.Explicit},
+		Stats: solver.Stats{Engine: solver.Explicit},
 	}
-	var confirmed, possible bool
+	var behind queue.Resumption
+	var possible bool
 	var err error
 	switch d.verdict {
 	case Exception:
-		result.Run, confirmed, err = j.base.ExplainException(ctx, j.recent)
+		behind, err = j.base.ResumeToException(ctx, j.recent)
 	case Forbidden:
 		before := j.recent[:len(j.recent)-1]
 		if _, possible, err = j.base.Explain(ctx, j.recent); err != nil {
 			break
 		}
-		result.Run, confirmed, err = j.base.Explain(ctx, before)
-		result.Expected, confirmed = j.base.Follow(before).Expected(), confirmed && !possible
+		behind, err = j.base.Resume(ctx, before)
+		result.Expected = j.base.Follow(before).Expected()
 	default:
-		result.Run, confirmed, err = j.base.Explain(ctx, j.recent)
+		behind, err = j.base.Resume(ctx, j.recent)
 		result.Expected = j.view.Expected()
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	if !confirmed {
+	if !behind.Found || possible {
 		return Result{}, fmt.Errorf("%w: no run bears out the verdict %s at action %d", solver.ErrInternal, d.verdict, d.at)
 	}
+	result.Observed, result.Run = append(behind.Queued, j.recent...), behind.Run
 	return result, nil
 }
