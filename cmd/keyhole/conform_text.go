@@ -74,6 +74,7 @@ func (p *printer) refusalVerdict(result conform.Result, flags conformFlags) {
 		flags.relation = conform.Relation(relation)
 		p.assurance(result, flags)
 		if result.Witness != nil {
+			p.offer(func() witness { return witness{Observed: result.Witness, Refusal: result.Refusal} })
 			p.line("The fault that makes it so: %s.", refuses(result.Witness))
 		}
 		return

@@ -194,7 +194,7 @@ func (s *session) savePicture(path string, g *render.Graph) (string, error) {
 		return path, saveBytes(path, []byte(g.DOT()))
 	}
 	if max(g.Edges(), g.Nodes()) > maxLaidOut {
-		return "", fmt.Errorf("the picture has %s and %s, and the limit is %d of each: choose tests with --test, or write a .dot file and lay it out with sfdp",
+		return "", fmt.Errorf("the picture has %s and %s, and the limit is %d of each: write its source to a .dot file, which sfdp may lay out, or draw part of a suite with --test",
 			count(g.Nodes(), "node"), count(g.Edges(), "arrow"), maxLaidOut)
 	}
 	ctx := s.ctx

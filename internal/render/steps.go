@@ -88,10 +88,10 @@ func (n *narrator) rows(step models.Step) []row {
 		at = next
 	}
 	end := row{shape: local, to: at, faulty: true}
-	switch {
-	case step.Outcome == models.Livelock:
+	switch step.Outcome {
+	case models.Livelock:
 		end.note = "livelock: and so on for ever"
-	case step.Outcome == models.Undefined:
+	case models.Undefined:
 		end.note = fmt.Sprintf("%s has no transition for %s", n.chart.lanes[at], rows[len(rows)-1].label)
 	default:
 		if end = (row{from: at, label: shown(step.Output)}); step.Delay != 0 {

@@ -99,8 +99,10 @@ func (d *drawing) row(i int) {
 	case sent, read:
 		d.queued(i)
 	case band:
-		d.line(point{d.x[tester], y}, point{last, y}, noted, dotted)
-		d.text(point{(d.x[tester] + d.x[system]) / 2, y + 4}, "middle", 0, noted, r.label)
+		middle, half := (d.x[tester]+d.x[system])/2, span(r.label)/2+6
+		d.line(point{d.x[tester], y}, point{middle - half, y}, noted, dotted)
+		d.line(point{middle + half, y}, point{last, y}, noted, dotted)
+		d.text(point{middle, y + 4}, "middle", 0, noted, r.label)
 	case omitted:
 		for _, x := range d.x {
 			d.put(`<path d="M%.1f %.1fv20" stroke="#fff" stroke-width="4" stroke-dasharray="4"/>`, x, y-10)
