@@ -77,25 +77,7 @@ func (s *session) suiteCapacity(spec *models.LTS, path string, options capacity.
 		s.warn("%s: %v is not a safe trace of this model, so only the runs that stay specified are counted", path, result.Unfit)
 	}
 	body := suiteCapacityAnswer{verdictOf(result.Verdict, result.Stats), result.Capacities, result.InputWitness, result.OutputWitness}
-	return s.answer(&body, func(p *printer) {
-		p.line("Minimal: input capacity %v, output capacity %v. No trace of the suite overflows these queues.", result.Input, result.Output)
-		p.offer(func() witness { return backlogWitness(s.ctx, spec, result.InputWitness, result.Input) })
-		p.fullest("input", result.Input, result.InputWitness)
-		p.fullest("output", result.Output, result.OutputWitness)
-		p.line("Without --suite, 'keyhole capacity' looks for other traces that need less.")
-	})
-}
-
-func (p *printer) fullest(name string, size queue.Capacity, word models.Word) {
-	when := "after " + word.String()
-	if len(word) == 0 {
-		when = "before the first input"
-	}
-	if size == queue.Unbounded {
-		p.line("  A cycle can fill any %s queue %s", name, when)
-	} else if size > 0 {
-		p.line("  The %s queue can hold %v %s", name, size, when)
-	}
+	return s.answer(&body, func(p *printer) { p.suiteCapacity(s.ctx, spec, result) })
 }
 
 func (s *session) front(spec *models.LTS, options capacity.Options) error {
@@ -104,17 +86,5 @@ func (s *session) front(spec *models.LTS, options capacity.Options) error {
 		return err
 	}
 	body := frontAnswer{verdictOf(result.Verdict, result.Stats), result.MaxInputs, append([]queue.Capacities{}, result.Front...)}
-	return s.answer(&body, func(p *printer) {
-		if result.Verdict == capacity.Unknown {
-			p.line("Unknown: %s. The front has %s so far.", body.Stopped, count(len(result.Front), "point"))
-		} else {
-			p.line("Minimal: these queues lose no transition that can be tested with %s, and no smaller ones do.", count(result.MaxInputs, "input"))
-		}
-		for _, point := range result.Front {
-			p.line("  input %v, output %v", point.Input, point.Output)
-		}
-		if len(result.Front) > 0 {
-			p.line("'keyhole cover' with --input-capacity and --output-capacity gives the tests for a pair.")
-		}
-	})
+	return s.answer(&body, func(p *printer) { p.front(result, &body) })
 }

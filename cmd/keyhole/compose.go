@@ -79,30 +79,7 @@ func (s *session) compose(operands []string, flags *composeFlags) error {
 			return err
 		}
 	}
-	return s.answer(&body, func(p *printer) {
-		switch result.Verdict {
-		case compose.Unknown:
-			p.line("Unknown: %s, with %s found.", s.stopReason(), count(result.Stats.Nodes, "state"))
-		case compose.Livelock:
-			p.line("Livelock: the dialogue never ends after %s.", models.FormatInputs(result.Steps))
-			p.witness(witness{Steps: result.Steps, Network: n.Network})
-		case compose.Composed:
-			what := "a machine"
-			if flags.abstract {
-				what = "an FSM abstraction"
-			}
-			p.line("Composed: %s of %s and %s%s.", what, count(body.States, "state"), count(body.Transitions, "transition"), inTime(n.Timed(), result.Time))
-		}
-		p.wiring(n)
-		switch {
-		case flags.output != "" && result.Verdict == compose.Composed:
-			p.line("\nWrote %s.", flags.output)
-		case flags.output != "":
-			p.line("\n%s was not written.", flags.output)
-		case result.Verdict == compose.Composed:
-			p.line("\nWrite it with -o FILE.")
-		}
-	})
+	return s.answer(&body, func(p *printer) { p.composition(n, result, &body, flags, s.stopReason()) })
 }
 
 // composed gives the machine that the flags ask for, and warns of what it leaves out.

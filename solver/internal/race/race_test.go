@@ -43,7 +43,7 @@ func TestRace(t *testing.T) {
 
 func TestAStoppedRaceKeepsWhatIsSettled(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
-	stop := func(ctx context.Context, stats *solver.Stats) (string, error) {
+	stop := func(ctx context.Context, _ *solver.Stats) (string, error) {
 		cancel(errors.New("out of time"))
 		return "", context.Cause(ctx)
 	}
