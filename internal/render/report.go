@@ -16,6 +16,7 @@ import (
 const (
 	maxDrawn    = 300  // transitions or states in the graph; a larger model has only the table
 	maxListed   = 2000 // transitions in the table
+	maxHurried  = 200  // the same once the context has ended, and the answer is due
 	reportRows  = 60   // of each chart
 	layoutLimit = 10 * time.Second
 )
@@ -92,12 +93,12 @@ func (r Report) Write(ctx context.Context, w io.Writer) (notices []string, err e
 	slices.SortStableFunc(order, func(a, b int) int { return int(r.Statuses[a].Tone - r.Statuses[b].Tone) })
 	for _, i := range order {
 		p.count(r.Statuses[i])
-		if len(p.Entries) < maxListed {
+		if listed := len(p.Entries); listed < maxHurried || listed < maxListed && ctx.Err() == nil {
 			p.Entries = append(p.Entries, r.entry(i))
 		}
 	}
-	if len(order) > maxListed {
-		p.Notices = append(p.Notices, fmt.Sprintf("The table has the first %d of %d transitions, worst first; --json has all.", maxListed, len(order)))
+	if len(order) > len(p.Entries) {
+		p.Notices = append(p.Notices, fmt.Sprintf("The table has the first %d of %d transitions, worst first; --json has all.", len(p.Entries), len(order)))
 	}
 	layout, err := template.New("report").Parse(reportTemplate)
 	if err != nil {

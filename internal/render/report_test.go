@@ -1,6 +1,8 @@
 package render
 
 import (
+	"context"
+	"io"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,5 +32,10 @@ func TestLargeReportKeepsTheWorst(t *testing.T) {
 	}
 	if rows := strings.Count(page, "<tr id="); rows != maxListed || strings.Contains(page, "<svg") {
 		t.Errorf("the page has %d rows, or a graph", rows)
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if notices, _ := report.Write(ended, io.Discard); !strings.Contains(notices[1], "first 200 of 2050") {
+		t.Errorf("after a limit: %q", notices)
 	}
 }
