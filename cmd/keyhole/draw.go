@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,21 +58,15 @@ OUT.dot and says so.`,
 	return cmd
 }
 
+func isSuite(path string) bool { return hasExtension(path, ".json") }
+
 func isPicture(path string) bool { return hasExtension(path, ".svg", ".pdf", ".png") }
 
 func (f *drawFlags) check(operands []string) error {
 	if !isPicture(f.output) && !hasExtension(f.output, ".dot", ".gv") {
 		return fmt.Errorf("draw needs -o with a file name that ends in .svg, .pdf, .png, .dot or .gv, not %q", f.output)
 	}
-	suites := false
-	for _, operand := range operands {
-		suites = suites || hasExtension(operand, ".json")
-		in, _ := os.Stat(parseOperand(operand).path) // a missing file is reported when it is read
-		if out, err := os.Stat(f.output); err == nil && os.SameFile(in, out) {
-			return fmt.Errorf("-o %s would replace the model by its picture: choose another name", f.output)
-		}
-	}
-	if f.tests != nil && !suites {
+	if f.tests != nil && !slices.ContainsFunc(operands, isSuite) {
 		return errors.New("--test needs a suite, in a file that ends in .json")
 	}
 	return nil
@@ -85,7 +79,7 @@ func (s *session) draw(operands []string, flags *drawFlags) error {
 	var g render.Graph
 	var all []*format.Model
 	for _, operand := range operands {
-		if hasExtension(operand, ".json") {
+		if isSuite(operand) {
 			if err := s.drawSuite(&g, operand, flags.tests); err != nil {
 				return err
 			}

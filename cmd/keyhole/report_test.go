@@ -102,11 +102,11 @@ func TestReportInBrowser(t *testing.T) {
 	drawn("cover", func(b tab) {
 		b.open(written(b.T, "report.html", nil, "cover", upload, "--report"))
 		b.shows(`#graph text[fill="#c8321e"]`, "?data", "!stored")
-		b.click("#edge_4 text")
+		b.click("#edge_4")
 		b.shows("#detail h2", "idle — !timeout → expired covered")
 		b.shows("#detail text", "tester", "system", "closed", "?open", "opening", "!ready", "idle", "!timeout", "expired")
 		b.shows("tr.chosen .name", "idle", "!timeout", "expired")
-		b.click("#edge_2 text")
+		b.click("#edge_2")
 		b.shows("#detail h2", "idle — ?data → storing never")
 		b.shows(faulty, "?data", "expired does not specify ?data")
 		b.shows("[src], [href], link") // it needs no other file
@@ -114,14 +114,20 @@ func TestReportInBrowser(t *testing.T) {
 	drawn("mutate", func(b tab) {
 		b.open(written(b.T, "report.html", nil, "mutate", "../../examples/mutation/gateway.dot", "../../examples/mutation/mailbox.dot", "--component", "mailbox", "--report"))
 		b.shows("header .status", "1 masked", "2 partly masked", "3 killed")
-		b.click("#edge_0 text")
+		b.click("#edge_0")
 		b.shows("#detail h2", "closed — auth / yes → full killed")
 		b.shows(faulty, "refused")
+	})
+	drawn("shared arrow", func(b tab) {
+		b.open(written(b.T, "report.html", nil, "mutate", "../../examples/timed/lock.dot", "--report"))
+		b.shows(`[id="[0 1]"] text`, "code [0,2) / refused", "code [2,inf) / granted")
+		b.click("#edge_1")
+		b.shows("#detail h2", "shut — code [2,inf) / granted → shut killed")
 	})
 	drawn("names", func(b tab) {
 		b.open(written(b.T, "report.html", nil, "cover", "testdata/names.dot", "--report"))
 		b.shows("#graph .edge text", "?<script>alert(1)</script>", `"!a\"b"`, "!</template><img>")
-		b.click("#edge_2 text")
+		b.click("#edge_2")
 		b.shows("#detail h2", `"a\"b" — !</template><img> → "a\nb" covered`)
 		b.shows("#detail text", "tester", "system", "<script>", "?<script>alert(1)</script>", "&lt;", `"!a\"b"`, `"a\"b"`, "!</template><img>", `"a\nb"`)
 		b.shows("img, script:not(body > :last-child)")

@@ -96,8 +96,8 @@ func TestChartKeepsBothOrders(t *testing.T) {
 			choices := append(word("?a ?b"), view.Expected()...)
 			trace.Observed = append(trace.Observed, choices[r.IntN(len(choices))])
 		}
-		if trace.Run, trace.Trapped = start.ExplainException(trace.Observed); !trace.Trapped {
-			trace.Run, _ = start.Explain(trace.Observed)
+		if trace.Run, trace.Trapped, _ = start.ExplainException(t.Context(), trace.Observed); !trace.Trapped {
+			trace.Run, _, _ = start.Explain(t.Context(), trace.Observed)
 		}
 		var atTester, atSystem, queued []string
 		chart := trace.Chart()

@@ -105,18 +105,33 @@ func kindStyle(kind models.Kind) string {
 func (g *Graph) Add(d Diagram) {
 	b := g.box(shown(d.name))
 	first := b.states(d)
-	var order []arc
-	labels := map[arc][]string{}
-	for _, a := range d.arcs {
-		key := arc{from: a.from, to: a.to, kind: a.kind}
-		if labels[key] == nil {
-			order = append(order, key)
+	for _, bundle := range d.bundles(func(i int) int { return int(d.arcs[i].kind) }) {
+		b.bundle(d, first, bundle, kindStyle(d.arcs[bundle[0]].kind))
+	}
+}
+
+// bundles groups the numbers of the arcs that have the same ends and class.
+// Drawn apart, the loops of a complete machine would bury one another.
+func (d Diagram) bundles(class func(arc int) int) (bundles [][]int) {
+	index := map[[3]int]int{}
+	for i, a := range d.arcs {
+		key := [3]int{int(a.from), int(a.to), class(i)}
+		if _, known := index[key]; !known {
+			index[key], bundles = len(bundles), append(bundles, nil)
 		}
-		labels[key] = append(labels[key], a.label)
+		bundles[index[key]] = append(bundles[index[key]], i)
 	}
-	for _, a := range order {
-		b.edge(first+node(a.from), first+node(a.to), strings.Join(labels[a], "\n"), kindStyle(a.kind))
+	return bundles
+}
+
+// bundle draws one arrow, with a line of its label for each arc.
+func (b *box) bundle(d Diagram, first node, arcs []int, attributes string) {
+	labels := make([]string, len(arcs))
+	for line, i := range arcs {
+		labels[line] = d.arcs[i].label
 	}
+	a := d.arcs[arcs[0]]
+	b.edge(first+node(a.from), first+node(a.to), strings.Join(labels, "\n"), attributes)
 }
 
 // Wire is what one component sends to another. The tester has no name.

@@ -124,7 +124,7 @@ func (r Report) entry(i int) entry {
 	return e
 }
 
-// graph gives each transition an arrow of its own, which the page finds by its id.
+// graph lists in each arrow's id, as in [3 4], the transitions on the lines of its label.
 func (r Report) graph(ctx context.Context) (template.HTML, error) {
 	if max(len(r.Model.arcs), len(r.Model.states)) > maxDrawn {
 		return "", fmt.Errorf("the model has more than %d transitions or states", maxDrawn)
@@ -132,10 +132,10 @@ func (r Report) graph(ctx context.Context) (template.HTML, error) {
 	var g Graph
 	b := g.box("")
 	first := b.states(r.Model)
-	for i, a := range r.Model.arcs {
-		tone := r.Statuses[i].Tone
+	for _, bundle := range r.Model.bundles(func(i int) int { return int(r.Statuses[i].Tone) }) {
+		tone := r.Statuses[bundle[0]].Tone
 		style := coloured([...]string{Bad: red, Doubtful: amber, Neutral: faint, Good: green}[tone]) + either(tone == Good, "", ", style=dashed")
-		b.edge(first+node(a.from), first+node(a.to), a.label, fmt.Sprintf(", id=edge_%d, penwidth=1.5%s", i, style))
+		b.bundle(r.Model, first, bundle, fmt.Sprintf(`, id="%v", penwidth=1.5%s`, bundle, style))
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, layoutLimit, fmt.Errorf("dot needs more than %v to lay the model out", layoutLimit))
 	defer cancel()
