@@ -66,7 +66,7 @@ a proof for words of every length (holds), or an assurance up to a length (holds
 
 func (f conformFlags) check() error {
 	if f.relation == "" {
-		return fmt.Errorf("give --relation: choose from %s", strings.ReplaceAll(strings.Trim(fmt.Sprint(conform.Relations()), "[]"), " ", ", "))
+		return fmt.Errorf("give --relation: choose from %s", strings.Join(wordsOf(conform.Relations()), ", "))
 	}
 	if f.output != "" && !f.relation.Delayed() {
 		return errors.New("-o writes a test that works through queues, so it needs one of the queue or async relations")

@@ -25,14 +25,19 @@ type choice[T ~string] struct {
 // option. If that is empty, the flag has no default.
 func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, options ...T) {
 	*value = options[0]
-	c := choice[T]{value: value}
-	for _, option := range options {
-		if option != "" {
-			c.words = append(c.words, string(option))
-		}
-	}
+	c := choice[T]{value, wordsOf(options)}
 	flagsOf(cmd).Var(c, name, usage+": "+strings.Join(c.words, ", "))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// wordsOf lists the options that are not empty.
+func wordsOf[T ~string](options []T) (words []string) {
+	for _, option := range options {
+		if option != "" {
+			words = append(words, string(option))
+		}
+	}
+	return words
 }
 
 func (c choice[T]) String() string { return string(*c.value) }

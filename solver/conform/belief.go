@@ -15,6 +15,9 @@ import (
 // lag*stride + states + l says that l is the next input for runs with that lag. So
 // one belief allows no more than another if it is a subset, and the word is outside
 // Tr if the belief is empty. Only a state that can emit is kept with a lag.
+//
+// Package belief cannot serve here: its runs have read every input of a safe word,
+// while these may leave inputs unread for good.
 type belief []member
 
 type member int64
