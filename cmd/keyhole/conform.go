@@ -8,8 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/queue"
+	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/conform"
 	"github.com/keyhole/keyhole/solver/refusal"
+	"github.com/keyhole/keyhole/solver/trace"
 )
 
 func init() { commands = append(commands, conformCommand) }
@@ -103,6 +106,10 @@ func (s *session) conform(implOperand, specOperand string, flags conformFlags) e
 	if err := s.saveCounterexample(impl, spec, result, flags); err != nil {
 		return err
 	}
+	var judged trace.MemberResult
+	if result.Verdict == conform.Fails && flags.relation.Delayed() && (!s.flags.json || s.flags.svg != "") {
+		judged = s.judgeCounterexample(impl, spec, result, flags.relation)
+	}
 	body := conformAnswer{
 		envelope: verdictOf(result.Verdict, result.Stats), Relation: flags.relation,
 		Counterexample: result.Counterexample, Witness: result.Witness, Run: result.Run, Refusal: result.Refusal, Reversed: result.Reversed,
@@ -116,11 +123,34 @@ func (s *session) conform(implOperand, specOperand string, flags conformFlags) e
 		case !flags.relation.Directed():
 			p.refusalVerdict(result, flags)
 		case result.Verdict == conform.Fails:
-			p.counterexample(impl, spec, result, flags)
+			p.counterexample(impl, spec, result, judged, flags)
 		default:
 			p.assurance(result, flags)
 		}
 	})
+}
+
+// judgeCounterexample finds where the other model parts from a counterexample, and what
+// it allows there. The verdict stands without that, so a limit only leaves it empty.
+func (s *session) judgeCounterexample(impl, spec *models.LTS, result conform.Result, relation conform.Relation) (judged trace.MemberResult) {
+	if result.Reversed {
+		impl, spec = spec, impl
+	}
+	b := spec.Edit()
+	for _, a := range impl.Actions() {
+		b.Label(a)
+	}
+	var err error
+	settings := solver.Settings{Engine: solver.Explicit}
+	if language := queue.Language(relation); language.Check() == nil {
+		judged, err = trace.Member(s.ctx, b.Build(), result.Counterexample, trace.MemberOptions{Settings: settings, Language: language})
+	} else {
+		judged.Result, err = trace.Word(s.ctx, b.Build(), result.Counterexample, trace.Options{Settings: settings})
+	}
+	if err != nil {
+		return trace.MemberResult{}
+	}
+	return judged
 }
 
 func (s *session) saveCounterexample(impl, spec *models.LTS, result conform.Result, flags conformFlags) error {

@@ -7,20 +7,34 @@ import (
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/format"
 	"github.com/keyhole/keyhole/solver/conform"
+	"github.com/keyhole/keyhole/solver/trace"
 )
 
-func (p *printer) counterexample(impl, spec *models.LTS, result conform.Result, flags conformFlags) {
+func (p *printer) counterexample(impl, spec *models.LTS, result conform.Result, judged trace.MemberResult, flags conformFlags) {
 	culprit, judge := "implementation", "specification"
 	if result.Reversed {
 		culprit, judge, impl = judge, culprit, spec
 	}
 	word := result.Counterexample
 	fault := fmt.Sprintf("can show a word of %s that the %s cannot", count(len(word), "action"), judge)
+	lastForbidden := len(word) > 0 && word[len(word)-1].Kind != models.Input
 	if flags.relation == conform.AsyncQuiescent {
+		lastForbidden = lastForbidden && judged.At == len(word) && !judged.Unfinished
 		fault = fmt.Sprintf("can be silent after a word of %s, and the %s cannot", count(len(word), "action"), judge)
 	}
 	p.line("Fails %s: the %s %s.", flags.relation, culprit, fault)
-	p.witness(witness{Observed: word, Run: result.Run, Forbidden: len(word) > 0 && word[len(word)-1].Kind != models.Input})
+	p.witness(witness{Observed: word, Run: result.Run, Forbidden: lastForbidden})
+	switch {
+	case judged.Verdict != trace.Forbidden:
+	case judged.Unfinished && len(judged.Expected) == 0:
+		p.line("The %s shows this word too, but then only steps internally.", judge)
+	case judged.Unfinished:
+		p.line("The %s shows this word too, but still has an output to give: %s.", judge, alternatives(judged.Expected))
+	case len(judged.Expected) == 0:
+		p.line("At action %d the %s allows no output.", judged.At, judge)
+	default:
+		p.line("At action %d the %s allows %s.", judged.At, judge, alternatives(judged.Expected))
+	}
 	p.sinkNote(impl, result.Run)
 	switch {
 	case flags.output != "":
