@@ -46,7 +46,7 @@ func (c Configuration) advance(by Time) {
 // Step waits, applies an external input and follows the dialogue to its end. It
 // returns what happens, the next configuration and the transitions taken, in
 // order. After a livelock or an undefined step that configuration means nothing.
-// A name that is no external input is undefined.
+// A name that is not an external input is undefined.
 func (n *Network) Step(from Configuration, input string, wait Time) (Step, Configuration, []Firing) {
 	step, now := Step{Input: input, Wait: wait, Outcome: Undefined}, from.clone()
 	port, known := n.external[input]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ OUT.dot and says so.`,
 		Example: `  keyhole draw examples/upload.dot -o upload.svg
   keyhole draw examples/timed/keypad.dot examples/timed/lock.dot -o door.svg
   keyhole draw examples/testability/transport-stuck.dot --refusals -o refusals.svg`,
-		Args: cobra.MinimumNArgs(1),
+		Args: operandCount(1, math.MaxInt),
 		RunE: func(_ *cobra.Command, operands []string) error { return s.draw(operands, &flags) },
 	}
 	flags.network.registerWiring(cmd)
@@ -64,7 +65,7 @@ func isPicture(path string) bool { return hasExtension(path, ".svg", ".pdf", ".p
 
 func (f *drawFlags) check(operands []string) error {
 	if !isPicture(f.output) && !hasExtension(f.output, ".dot", ".gv") {
-		return fmt.Errorf("draw needs -o with a file name that ends in .svg, .pdf, .png, .dot or .gv, not %q", f.output)
+		return errors.New("draw needs -o with a file name that ends in .svg, .pdf, .png, .dot or .gv")
 	}
 	if f.tests != nil && !slices.ContainsFunc(operands, isSuite) {
 		return errors.New("--test needs a suite, in a file that ends in .json")

@@ -21,7 +21,7 @@ type mutateFlags struct {
 	faults                                  []string
 	domain, suite, output, survivor, report string
 	maxInputs                               solver.Bound
-	list                                    bool
+	all                                     bool
 }
 
 func mutateCommand(s *session) *cobra.Command {
@@ -50,7 +50,7 @@ With --suite it scores that suite, and -o writes it with what it lacks added.`,
 	cmd.Flags().StringVar(&flags.domain, "domain", "", "the `file` with a mutation machine")
 	cmd.Flags().StringVar(&flags.suite, "suite", "", "score the suite in this `file`")
 	cmd.Flags().StringVar(&flags.survivor, "survivor", "", "write a mutant of the domain that the suite misses to this `file`")
-	cmd.Flags().BoolVar(&flags.list, "list", false, "print every transition, fault and test, however many there are")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "print every transition, fault and test, however many there are")
 	boundFlag(cmd, &flags.maxInputs, "max-inputs", "k", "use tests of at most N inputs")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the suite to this `file`")
 	s.svgFlag(cmd)
@@ -152,7 +152,7 @@ func inputsIn(tests []models.SequenceTest) (inputs int) {
 	return inputs
 }
 
-// mutationRows is how much of each list the text shows without --list.
+// mutationRows is how much of each list the text shows without --all.
 const mutationRows = 30
 
 // suite describes the given tests, or else the new ones.
@@ -166,7 +166,7 @@ func (m *mutation) suite() string {
 // printEnd lists the new tests and the wiring, and says what to do next.
 func (m *mutation) printEnd(p *printer, whole bool) {
 	added := m.Tests[m.GivenCount:]
-	if len(added) > 0 && (m.flags.list || len(added) <= mutationRows) {
+	if len(added) > 0 && (m.flags.all || len(added) <= mutationRows) {
 		p.line("\nNew tests:")
 		for i, test := range added {
 			p.line("  %*d  %s", len(fmt.Sprint(m.TestCount)), m.GivenCount+i+1, models.FormatInputs(test.Steps))

@@ -73,10 +73,10 @@ func (a *domainAnswer) print(p *printer, domain *models.Domain, changes []models
 		return
 	}
 	p.line("\nThe survivor departs from %s in:", models.Quote(a.Component))
-	for _, rule := range shownRows(changes, a.flags.list) {
+	for _, rule := range shownRows(changes, a.flags.all) {
 		p.line("  %s", domain.Network().Machine(a.component).Describe(rule))
 	}
-	p.moreRows(len(changes), a.flags.list)
+	p.moreRows(len(changes), a.flags.all)
 	last := len(a.Steps) - 1
 	p.line("\nIt is killed by %s: %s", count(last+1, "input"), models.FormatInputs(a.Steps))
 	p.witness(witness{Steps: a.Steps, MutantSteps: a.MutantSteps, Network: a.network.Network})
@@ -93,6 +93,6 @@ func shownRows[T any](rows []T, all bool) []T {
 
 func (p *printer) moreRows(rows int, all bool) {
 	if !all && rows > mutationRows {
-		p.line("  and %d more, which --list shows", rows-mutationRows)
+		p.line("  and %d more, which --all shows", rows-mutationRows)
 	}
 }

@@ -89,6 +89,9 @@ func (s *session) mutateFaults(m *mutation) error {
 	if err != nil {
 		return err
 	}
+	if len(result.Findings) == 0 && s.ctx.Err() == nil {
+		s.warn("the component has no fault of these kinds, so there is nothing to kill")
+	}
 	body := faultsAnswer{mutation: m, Optimal: result.Optimal}
 	body.tally(m.network.Machine(m.component), result.Findings)
 	if err := s.settleMutation(m, result.Result, body.Unknown == 0, "single fault ("+firstFew(kinds, ", ", func(k models.FaultKind) string { return string(k) })+")"); err != nil {
@@ -182,7 +185,7 @@ func (a *faultsAnswer) printHeadline(p *printer) {
 func (a *faultsAnswer) printTransitions(p *printer) {
 	columns := slices.DeleteFunc(slices.Clone(faultStatuses), func(s mutate.Status) bool { return *a.of(s) == 0 })
 	heading, rows := "transition", []int{}
-	long := !a.flags.list && len(a.Transitions) > mutationRows
+	long := !a.flags.all && len(a.Transitions) > mutationRows
 	if long {
 		heading = "transition with a fault that is not killed"
 	}
@@ -196,11 +199,11 @@ func (a *faultsAnswer) printTransitions(p *printer) {
 	}
 	p.line("\n  %s  %s", firstFew(columns, "  ", func(s mutate.Status) string { return string(s) }), heading)
 	m := a.network.Machine(a.component)
-	for _, i := range shownRows(rows, a.flags.list) {
+	for _, i := range shownRows(rows, a.flags.all) {
 		cell := func(s mutate.Status) string { return fmt.Sprintf("%*d", len(s), *a.Transitions[i].of(s)) }
 		p.line("  %s  %s", firstFew(columns, "  ", cell), m.Describe(m.Rules()[i]))
 	}
-	p.moreRows(len(rows), a.flags.list)
+	p.moreRows(len(rows), a.flags.all)
 }
 
 // printFaults lists the faults that matter most first, and the killed ones only if all fit.
@@ -208,13 +211,13 @@ func (a *faultsAnswer) printFaults(p *printer, findings []mutate.Finding) {
 	var rows []int
 	for _, status := range slices.Concat(faultStatuses[1:], faultStatuses[:1]) {
 		for i, f := range a.Faults {
-			if f.Status == status && (status != mutate.Killed || a.flags.list || len(a.Faults) <= mutationRows) {
+			if f.Status == status && (status != mutate.Killed || a.flags.all || len(a.Faults) <= mutationRows) {
 				rows = append(rows, i)
 			}
 		}
 	}
 	m, status := a.network.Machine(a.component), mutate.Status("")
-	for _, i := range shownRows(rows, a.flags.list) {
+	for _, i := range shownRows(rows, a.flags.all) {
 		f, test := a.Faults[i], ""
 		if f.Status != status {
 			status = f.Status
@@ -225,8 +228,8 @@ func (a *faultsAnswer) printFaults(p *printer, findings []mutate.Finding) {
 		}
 		p.line("  %s, with %s%s", m.Describe(m.Rules()[findings[i].Rule]), faultChange(f.Kind, f.Becomes), test)
 	}
-	p.moreRows(len(rows), a.flags.list)
+	p.moreRows(len(rows), a.flags.all)
 	if len(rows) < len(a.Faults) {
-		p.line("\n--list shows each killed fault with its test.")
+		p.line("\n--all shows each killed fault with its test.")
 	}
 }

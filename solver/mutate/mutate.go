@@ -96,7 +96,7 @@ var ErrSuite = errors.New("the suite does not fit the network")
 func (q question) checkInputs(test models.SequenceTest) error {
 	for _, step := range test.Steps {
 		if _, known := q.spec.Input(step.Input); !known {
-			return fmt.Errorf("%s is no external input", models.Quote(step.Input))
+			return fmt.Errorf("%s is not an external input", models.Quote(step.Input))
 		}
 		if q.Time == models.TickTime && !step.Wait.IsZero() && !step.Wait.Rat().IsInt() {
 			return fmt.Errorf("the wait %v is no whole number of ticks", step.Wait)
