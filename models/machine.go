@@ -122,21 +122,31 @@ func (m *Machine) Describe(r Rule) string {
 }
 
 // CheckDeterministic returns an error that names two initial states, or two
-// transitions that can apply at once, if the machine has them.
+// transitions that can apply at once (an [*OverlapError]), if the machine has them.
 func (m *Machine) CheckDeterministic() error {
 	if len(m.initial) > 1 {
 		return fmt.Errorf("the machine is nondeterministic: both %s and %s are initial", Quote(m.StateName(m.initial[0])), Quote(m.StateName(m.initial[1])))
 	}
 	for i := 1; i < len(m.rules); i++ {
 		if a, b := m.rules[i-1], m.rules[i]; a.From == b.From && a.Input == b.Input && a.Guard.Overlaps(b.Guard) {
-			cause := "two transitions have the same state and input"
-			if a.Guard != Always || b.Guard != Always {
-				cause = "two guards overlap"
-			}
-			return fmt.Errorf("the machine is nondeterministic, %s: %s, and %s", cause, m.Describe(a), m.Describe(b))
+			return &OverlapError{m, [2]Rule{a, b}}
 		}
 	}
 	return nil
+}
+
+// OverlapError says that two transitions of a machine can apply at once.
+type OverlapError struct {
+	Machine *Machine
+	Rules   [2]Rule
+}
+
+func (e *OverlapError) Error() string {
+	a, b, cause := e.Rules[0], e.Rules[1], "two transitions have the same state and input"
+	if a.Guard != Always || b.Guard != Always {
+		cause = "two guards overlap"
+	}
+	return fmt.Sprintf("the machine is nondeterministic, %s: %s, and %s", cause, e.Machine.Describe(a), e.Machine.Describe(b))
 }
 
 // MachineBuilder collects the parts of a [Machine]. The zero value is ready to use.

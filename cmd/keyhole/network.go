@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyhole/keyhole/models"
+	"github.com/keyhole/keyhole/models/format"
 	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/distinguish"
 )
@@ -56,12 +57,9 @@ type network struct {
 func (s *session) loadNetwork(operands []string, flags *networkFlags) (*network, error) {
 	machines := make([]*models.Machine, len(operands))
 	for c, operand := range operands {
-		m, err := s.loadMachine(operand)
+		m, err := load(s, operand, (*format.File).DeterministicMachine)
 		if err != nil {
 			return nil, err
-		}
-		if err := m.CheckDeterministic(); err != nil {
-			return nil, fmt.Errorf("%s: %w", operand, err)
 		}
 		if first := slices.IndexFunc(machines[:c], func(other *models.Machine) bool { return other.Name() == m.Name() }); first >= 0 {
 			return nil, fmt.Errorf("%s and %s are both named %s: give one another name, as NAME=FILE", operands[first], operand, models.Quote(m.Name()))
@@ -157,16 +155,26 @@ func (n *network) underTest() (models.Component, error) {
 
 // loadMutant reads a machine, renames it as the component was, and puts it in the component's place.
 func (s *session) loadMutant(n *network, c models.Component, operand string) (*models.Network, error) {
-	return s.loadInPlace(n, c, operand, n.WithMutant)
+	m, err := load(s, operand, (*format.File).DeterministicMachine)
+	if err != nil {
+		return nil, err
+	}
+	return s.putInPlace(n, c, operand, m, n.WithMutant)
 }
 
-// loadInPlace is loadMutant with a choice of check: n.WithMutant, or n.WithDomain for a mutation machine.
-func (s *session) loadInPlace(n *network, c models.Component, operand string, with func(models.Component, *models.Machine) (*models.Network, error)) (*models.Network, error) {
+// replacement checks a machine, and gives the network that has it as a component.
+type replacement func(models.Component, *models.Machine) (*models.Network, error)
+
+// loadInPlace is loadMutant for a machine that may be nondeterministic, as a mutation machine is.
+func (s *session) loadInPlace(n *network, c models.Component, operand string, with replacement) (*models.Network, error) {
 	m, err := s.loadMachine(operand)
 	if err != nil {
 		return nil, err
 	}
-	var changed *models.Network
+	return s.putInPlace(n, c, operand, m, with)
+}
+
+func (s *session) putInPlace(n *network, c models.Component, operand string, m *models.Machine, with replacement) (changed *models.Network, err error) {
 	if m, err = renamed(m, n.renamings[c]); err == nil {
 		changed, err = with(c, m)
 	}

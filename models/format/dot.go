@@ -297,7 +297,7 @@ func (g *dotGraph) finishMachine(labels []dotLabel) (err error) {
 	for i, e := range g.edges {
 		for _, rule := range patterns[e.style] {
 			rule.From, rule.To, rule.ID = e.from, e.to, g.ids[i]
-			g.rules = append(g.rules, rule)
+			g.addRule(int(e.line), rule)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,6 +47,7 @@ type draft struct {
 	mealy           bool
 	inputs, outputs names
 	rules           []models.Rule
+	ruleLines       []int32 // the line of each rule; nil in a table that is deterministic by its shape
 }
 
 // label is a distinct action of a draft, and where it first stands.
@@ -67,6 +69,27 @@ func (d *draft) rule(from models.State, input, output string, to models.State) m
 		From: from, To: to, Guard: models.Always,
 		Input: models.Symbol(d.inputs.add(input)), Output: models.Symbol(d.outputs.add(output)),
 	}
+}
+
+func (d *draft) addRule(line int, rule models.Rule) {
+	d.rules, d.ruleLines = append(d.rules, rule), append(d.ruleLines, int32(line))
+}
+
+// checkDeterministic places a machine's first overlap at the later of its two lines.
+func (r *reader) checkDeterministic(d *draft, m *models.Machine) error {
+	err := m.CheckDeterministic()
+	if err == nil {
+		return nil
+	}
+	overlap, ok := errors.AsType[*models.OverlapError](err)
+	if !ok || d.ruleLines == nil {
+		return r.errorf(0, "%w", err)
+	}
+	a, b := d.ruleLines[slices.Index(d.rules, overlap.Rules[0])], d.ruleLines[slices.Index(d.rules, overlap.Rules[1])]
+	if a == b {
+		return r.errorf(int(a), "%w", err)
+	}
+	return r.errorf(int(max(a, b)), "%w (lines %d and %d)", err, a, b)
 }
 
 // checkSize refuses a model, or a header's claim, that is past the limits.
@@ -143,6 +166,7 @@ func (r *reader) buildMachine(d *draft, m *Model) (err error) {
 	if m.machine, err = b.Build(); err != nil {
 		return r.errorf(0, "%w", err)
 	}
+	m.ambiguous = r.checkDeterministic(d, m.machine)
 	if m.Kind = Mealy; m.machine.Timed() {
 		m.Kind = Timed
 	}

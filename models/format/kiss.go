@@ -118,9 +118,13 @@ func (p *kissParser) expand() error {
 	for _, row := range p.rows {
 		first, end := p.sources(row)
 		// A wide cube counts for more, since each of its inputs has a name that long.
-		size := int64(end-first) << min(strings.Count(row.cube, "-"), 30)
+		inputs := 1 << min(strings.Count(row.cube, "-"), 30)
+		size := int64(end-first) * int64(inputs)
 		if err := p.imply(row.line, min(size-1, maxImplied+1)*int64(1+len(row.cube)/64)); err != nil {
 			return err
+		}
+		if inputs > maxCubeInputs {
+			return p.tooManyInputs(row)
 		}
 	}
 	p.rules = make([]models.Rule, 0, int(p.implied)+len(p.rows))
@@ -128,11 +132,18 @@ func (p *kissParser) expand() error {
 		first, end := p.sources(row)
 		eachVector([]byte(row.cube), 0, func(input string) {
 			for rule := p.rule(first, input, row.output, row.to); rule.From < end; rule.From++ {
-				p.rules = append(p.rules, rule)
+				p.addRule(row.line, rule)
 			}
 		})
+		if len(p.inputs.list) > maxCubeInputs+len(p.rows) {
+			return p.tooManyInputs(row)
+		}
 	}
 	return nil
+}
+
+func (p *kissParser) tooManyInputs(row kissRow) error {
+	return p.errorf(row.line, "written out, the cubes up to here pass the limit of %d inputs", maxCubeInputs)
 }
 
 func (row kissRow) isOpen() bool { return row.to == anyState }

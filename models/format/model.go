@@ -38,6 +38,7 @@ type Model struct {
 	system     *models.LTS
 	machine    *models.Machine
 	undirected error // names the first unmarked action
+	ambiguous  error // names two initial states, or two transitions that overlap
 }
 
 // LTS returns a transition system. A Mealy machine is read as one; see [models.Machine.IOTS].
@@ -66,4 +67,13 @@ func (m *Model) Machine() (*models.Machine, error) {
 		return nil, m.source.errorf(0, "this is a transition system, and a Mealy or timed machine is needed, with labels such as \"input/output\"")
 	}
 	return m.machine, nil
+}
+
+// DeterministicMachine is like [Model.Machine], but refuses a nondeterministic
+// machine, and names the lines of two transitions that can apply at once.
+func (m *Model) DeterministicMachine() (*models.Machine, error) {
+	if m.ambiguous != nil {
+		return nil, m.ambiguous
+	}
+	return m.Machine()
 }

@@ -200,3 +200,8 @@ func (f *File) LTS() (*models.LTS, error) { return only(f, (*Model).LTS) }
 
 // Machine is [Model.Machine] of the file's only model.
 func (f *File) Machine() (*models.Machine, error) { return only(f, (*Model).Machine) }
+
+// DeterministicMachine is [Model.DeterministicMachine] of the file's only model.
+func (f *File) DeterministicMachine() (*models.Machine, error) {
+	return only(f, (*Model).DeterministicMachine)
+}

@@ -84,6 +84,7 @@ var refusals = []struct{ text, want string }{
 	{".i 1\n.o 1\n0 a a", "m:3: a row must be"},
 	{".i 1\n.o 1\n.r z\n0 a a 1", `m:3: the reset state "z"`},
 	{".i 1\n.s 100000000000", "m:2: too many states"},
+	{".i 21\n.o 1\n" + strings.Repeat("-", 21) + " a a 1", "m:3: written out, the cubes"},
 	{".i 99\n.o 1\n" + strings.Repeat("-", 99) + " a a 1", "m:3: written out, the shorthands"},
 
 	{"F 0\ns 100000000000", "m:2: too many states"},

@@ -19,6 +19,7 @@ const (
 	maxStates      = 50_000_000
 	maxTransitions = 100_000_000
 	maxImplied     = 4_000_000 // transitions that cubes and other shorthands add
+	maxCubeInputs  = 100_000   // inputs that cubes add; each costs far more than a transition
 	maxNesting     = 100
 	maxTicks       = 1_000_000_000_000
 )

@@ -105,7 +105,7 @@ func (p *tomskParser) row(line int, fields []string) (err error) {
 	}
 	rule.From, rule.Input = models.State(numbers[0]), models.Symbol(numbers[1])
 	rule.To, rule.Output = models.State(numbers[2]), models.Symbol(numbers[3])
-	p.rules = append(p.rules, rule)
+	p.addRule(line, rule)
 	return nil
 }
 
