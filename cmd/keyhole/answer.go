@@ -92,6 +92,21 @@ func (s *session) answer(body enveloped, text func(*printer)) error {
 	return nil
 }
 
+// withoutAnswer runs a command that has stdout to itself. Only the status tells of a stop.
+func (s *session) withoutAnswer(command func() error) error {
+	settle := func(status exitStatus) {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.answered, s.status = true, status
+	}
+	settle(statusUndecided)
+	err := command()
+	if s.ctx.Err() == nil {
+		settle(statusAnswered)
+	}
+	return err
+}
+
 // answerUnknown is the answer of a question that was stopped with nothing settled.
 func (s *session) answerUnknown(stats solver.Stats) error {
 	body := verdictOf(verdictUnknown, stats)

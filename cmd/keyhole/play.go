@@ -39,7 +39,7 @@ a choice, the seed makes it. Under keyhole run, each attempt varies the seed.`,
 			}
 			options.Seed, options.Silent = attemptSeed(options.Seed), s.flags.reader.Silent
 			options.Stuck = func(why string) { s.warn("%s, so the model stays silent from now on", why) }
-			return s.play(operands, &wiring, options)
+			return s.withoutAnswer(func() error { return s.play(operands, &wiring, options) })
 		},
 	}
 	flags := cmd.Flags()
