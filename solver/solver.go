@@ -28,21 +28,31 @@ const (
 	Explicit Engine = "explicit"
 )
 
-// Bound limits the length of a witness. 0 is a bound like any other.
+// Bound limits the length of a witness. A positive number means itself, and the
+// zero value is [NoBound], so that options which name no bound get the default.
+// Where a bound may be 0, write it with [AtMost].
 type Bound int
 
 // NoBound lets a question deepen until it is settled or reaches its default.
-const NoBound Bound = -1
+const NoBound Bound = 0
 
-// AtMost is the bound n, which may be 0.
-func AtMost(n int) Bound { return Bound(n) }
+// boundZero stands for the bound 0, as any negative number does.
+const boundZero Bound = -1
 
-// Or returns the bound, or fallback if there is none.
+// AtMost is the bound n, even if that is 0.
+func AtMost(n int) Bound {
+	if n <= 0 {
+		return boundZero
+	}
+	return Bound(n)
+}
+
+// Or returns the bound as a number, or fallback if there is none.
 func (b Bound) Or(fallback int) int {
-	if b < 0 {
+	if b == NoBound {
 		return fallback
 	}
-	return int(b)
+	return max(int(b), 0)
 }
 
 // Settings are the options that every question takes. The zero value is the default.

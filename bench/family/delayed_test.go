@@ -26,7 +26,7 @@ func twoModels(t testing.TB, name string, size int) (first, second *models.LTS) 
 	return instance.Files[0].LTS, instance.Files[1].LTS
 }
 
-var postOptions = intersect.Options{Settings: solver.Settings{Engine: solver.Explicit}, MaxActions: solver.NoBound, DelayProperty: true}
+var postOptions = intersect.Options{Settings: solver.Settings{Engine: solver.Explicit}, DelayProperty: true}
 
 func TestPostInstancesHaveTheirKnownSolutions(t *testing.T) {
 	for i, want := range []struct{ pairs, actions int }{{4, 20}, {7, 28}, {66, 310}, {75, 252}} {
@@ -58,7 +58,7 @@ func TestPostWithoutASolution(t *testing.T) {
 func TestConformFamiliesGiveTheirVerdicts(t *testing.T) {
 	for name, want := range map[string]conform.Verdict{"alternating": conform.Fails, "batching": conform.Holds, "conform-col": conform.Fails} {
 		impl, spec := twoModels(t, name, 4)
-		if got, err := conform.Check(t.Context(), impl, spec, conform.Async, conform.Options{MaxActions: solver.NoBound}); err != nil || got.Verdict != want {
+		if got, err := conform.Check(t.Context(), impl, spec, conform.Async, conform.Options{}); err != nil || got.Verdict != want {
 			t.Errorf("%s: got %+v, %v; want %s", name, got, err, want)
 		}
 	}
@@ -82,7 +82,7 @@ func BenchmarkAlternating(b *testing.B) {
 		impl, spec := twoModels(b, "alternating", n)
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := conform.Check(b.Context(), impl, spec, conform.Async, conform.Options{MaxActions: solver.NoBound}); err != nil {
+				if _, err := conform.Check(b.Context(), impl, spec, conform.Async, conform.Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -30,9 +30,9 @@ type coverTransition struct {
 
 type coverFlags struct {
 	cover.Options
-	inputs, outputs, beam solver.Bound
-	suite, report         string
-	all                   bool
+	inputs, outputs solver.Bound
+	suite, report   string
+	all             bool
 }
 
 func coverCommand(s *session) *cobra.Command {
@@ -50,7 +50,7 @@ For a transition that cannot be covered, show the race that is in the way.`,
 	traceBoundFlags(cmd, &flags.MaxInputs, &flags.MaxOutputs)
 	boundFlag(cmd, &flags.inputs, "input-capacity", "", "use only traces that fit an input queue of this size")
 	boundFlag(cmd, &flags.outputs, "output-capacity", "", "use only traces that fit an output queue of this size")
-	boundFlag(cmd, &flags.beam, "beam", "", "traces that the SAT engine tries at each depth before it calls the solver (default 64; 0 on small models)")
+	boundFlag(cmd, &flags.Beam, "beam", "", "traces that the SAT engine tries at each depth before it calls the solver (default 64; 0 on small models)")
 	cmd.Flags().StringVarP(&flags.suite, "output", "o", "", "write the test suite to this `file`")
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list every transition and every obstacle, however many there are")
 	s.svgFlag(cmd)
@@ -73,9 +73,6 @@ func (s *session) cover(operand string, flags *coverFlags) (err error) {
 	}
 	unbounded := int(queue.Unbounded)
 	flags.Queues = &queue.Capacities{Input: queue.Capacity(flags.inputs.Or(unbounded)), Output: queue.Capacity(flags.outputs.Or(unbounded))}
-	if flags.Beam = flags.beam.Or(0); flags.beam == 0 {
-		flags.Beam = -1
-	}
 	result, err := cover.Transitions(s.ctx, spec, flags.Options)
 	if err != nil {
 		return err

@@ -60,7 +60,6 @@ type boundValue solver.Bound
 
 // boundFlag adds a bound such as --max-inputs; short may be empty.
 func boundFlag(cmd *cobra.Command, bound *solver.Bound, name, short, usage string) {
-	*bound = solver.NoBound
 	cmd.Flags().VarP((*boundValue)(bound), name, short, usage)
 }
 

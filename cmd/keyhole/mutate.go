@@ -125,7 +125,7 @@ func (s *session) settleMutation(m *mutation, result mutate.Result, whole bool, 
 	m.Tests, m.TestCount, m.SymbolCount = append([]models.SequenceTest{}, result.Tests...), len(result.Tests), inputsIn(result.Tests)
 	guarantee := fmt.Sprintf("kills every %s of %s that any test kills", mutants, models.Quote(m.Component))
 	if result.Bound != solver.NoBound {
-		m.MaxInputs = new(int(result.Bound))
+		m.MaxInputs = new(result.Bound.Or(0))
 		guarantee = strings.Replace(guarantee, "any test", "a test of up to "+count(*m.MaxInputs, "input"), 1)
 	}
 	number := func(i int) string { return fmt.Sprint(i + 1) }

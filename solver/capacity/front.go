@@ -53,7 +53,7 @@ func Front(ctx context.Context, spec *models.LTS, options Options) (FrontResult,
 					prover.Close()
 					problem, prover = l.Problem, l.NewProver(options.Settings, stats, l.Limit.Output)
 				}
-				return prover.Prove(ctx, l, 0, stats)
+				return prover.Prove(ctx, l, solver.NoBound, stats)
 			})
 		})
 	if race.Stopped(ctx, err) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/keyhole/keyhole/internal/testmodel"
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/compose"
 	"github.com/keyhole/keyhole/solver/distinguish"
 )
@@ -46,7 +45,7 @@ func TestComposedMachineBehavesAsTheNetwork(t *testing.T) {
 				t.Fatalf("seed %d: %s stands for %+v", seed, result.Machine.Describe(rule), step)
 			}
 		}
-		if livelock := testmodel.Must(distinguish.Livelock(t.Context(), n, distinguish.Options{MaxInputs: solver.NoBound, Time: result.Time})); len(livelock) != len(result.Steps) {
+		if livelock := testmodel.Must(distinguish.Livelock(t.Context(), n, distinguish.Options{Time: result.Time})); len(livelock) != len(result.Steps) {
 			t.Fatalf("seed %d: a livelock after %d inputs, but zones find one after %d", seed, len(result.Steps), len(livelock))
 		}
 	}

@@ -51,7 +51,7 @@ const DefaultMaxActions = 8
 // Options tune [Check].
 type Options struct {
 	solver.Settings
-	// MaxActions bounds the counterexample. Mind that 0 is a bound; see [solver.NoBound].
+	// MaxActions bounds the counterexample.
 	MaxActions solver.Bound
 	// BothWays also checks the specification against the implementation.
 	BothWays bool

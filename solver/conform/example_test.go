@@ -6,7 +6,6 @@ import (
 	"log"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/conform"
 )
 
@@ -20,7 +19,7 @@ func ExampleCheck() {
 	late.Edge("asked", "!hello", "closed")
 	spec, impl := early.Build(), late.Build()
 	for _, relation := range []conform.Relation{conform.Ioco, conform.Async, conform.QueueSuspension} {
-		result, err := conform.Check(context.Background(), impl, spec, relation, conform.Options{MaxActions: solver.NoBound})
+		result, err := conform.Check(context.Background(), impl, spec, relation, conform.Options{})
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -54,7 +54,7 @@ const pairCost = 16
 // A shortest word outside these is a shortest counterexample, if it is one at all.
 func (q *question) include(ctx context.Context, some *models.LTS, proof Proof, maxWork delayed.Work) (delayed.Finding, error) {
 	sets := subsets.New(some)
-	query := subsets.Query{Left: q.shown, Right: sets, MaxActions: solver.NoBound, Settings: q.options.Settings}
+	query := subsets.Query{Left: q.shown, Right: sets, Settings: q.options.Settings}
 	if maxWork != delayed.Unlimited {
 		query.Violates = func(_ models.State, set subsets.ID) bool {
 			maxWork -= pairCost

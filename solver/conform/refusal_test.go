@@ -31,7 +31,7 @@ func TestConfFamilyAgainstTheDefinitions(t *testing.T) {
 			conform.Degradation: {ours.Trace, theirs.Refusal, theirs.Trace},
 			conform.Distortion:  {ours.Trace, theirs.Trace},
 		} {
-			got, err := conform.Check(t.Context(), impl, spec, relation, conform.Options{MaxActions: solver.NoBound})
+			got, err := conform.Check(t.Context(), impl, spec, relation, conform.Options{})
 			faulty := relation == conform.Degradation || relation == conform.Distortion
 			var right bool
 			switch lengths = slices.DeleteFunc(lengths, func(n int) bool { return n < 0 }); {
@@ -97,7 +97,7 @@ func TestConfStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	m := testmodel.Parse("0 a 1, 1 b 0")
-	if got, err := conform.Check(ctx, m, m, conform.Red, conform.Options{MaxActions: solver.NoBound}); err != nil || got.Verdict != conform.Unknown {
+	if got, err := conform.Check(ctx, m, m, conform.Red, conform.Options{}); err != nil || got.Verdict != conform.Unknown {
 		t.Errorf("%+v, %v", got, err)
 	}
 }

@@ -30,9 +30,9 @@ type Options struct {
 	// Queues, if set, admits only traces that overflow neither queue.
 	Queues *queue.Capacities
 	// Beam is how many traces of each length the SAT engine tries before it calls
-	// the solver. 0 means 64 on models of more than 120 transitions and none on
-	// smaller ones; a negative number means none.
-	Beam int
+	// the solver. With [solver.NoBound] it is 64 on models of more than 120
+	// transitions, and none on smaller ones.
+	Beam solver.Bound
 }
 
 // Verdict sums up the transitions.

@@ -38,7 +38,7 @@ var actions = []string{"?a", "?b", "!x", "!y", "tau"}
 // engines are the ways to decide that must all agree.
 var engines = map[string]cover.Options{
 	"explicit": {Settings: solver.Settings{Engine: solver.Explicit}},
-	"sat":      {Settings: solver.Settings{Engine: solver.SAT}, Beam: -1},
+	"sat":      {Settings: solver.Settings{Engine: solver.SAT}, Beam: solver.AtMost(0)},
 	"sat+beam": {Settings: solver.Settings{Engine: solver.SAT}, Beam: 2},
 	"auto":     {},
 }

@@ -264,7 +264,7 @@ func TestBoundsAndProofs(t *testing.T) {
 func TestLivelock(t *testing.T) {
 	n := testmodel.ParseNetwork("a i/v a; a u/o a; a w/v a", "s v/u t; t v/w x (0,1); x v/w x")
 	for time, want := range map[models.TimeDomain]string{models.DenseTime: "i@0 i@1/2", models.TickTime: ""} {
-		steps, err := distinguish.Livelock(t.Context(), n, distinguish.Options{MaxInputs: solver.NoBound, Time: time})
+		steps, err := distinguish.Livelock(t.Context(), n, distinguish.Options{Time: time})
 		if got := models.FormatInputs(steps); err != nil || got != want {
 			t.Errorf("in %s: got %q, %v, want %q", time, got, err, want)
 		}

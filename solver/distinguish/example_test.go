@@ -8,7 +8,6 @@ import (
 
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/models/format"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/distinguish"
 )
 
@@ -35,7 +34,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := distinguish.Networks(context.Background(), spec, mutant, distinguish.Options{MaxInputs: solver.NoBound})
+	result, err := distinguish.Networks(context.Background(), spec, mutant, distinguish.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"log"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/intersect"
 )
 
@@ -18,7 +17,7 @@ func ExampleFind() {
 	property.Edge("before", "?stop", "after")
 	property.Edge("after", "!tick", "seen")
 	property.MarkFinal(property.State("seen"))
-	result, err := intersect.Find(context.Background(), clock.Build(), property.Build(), intersect.Options{MaxActions: solver.NoBound})
+	result, err := intersect.Find(context.Background(), clock.Build(), property.Build(), intersect.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

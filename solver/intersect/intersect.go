@@ -51,7 +51,7 @@ var ErrNoFinalState = errors.New("the property has no final state")
 // Options tune [Find].
 type Options struct {
 	solver.Settings
-	// MaxActions bounds the witness. Mind that 0 is a bound; see [solver.NoBound].
+	// MaxActions bounds the witness.
 	MaxActions solver.Bound
 	// Language is the model's set of observations; empty means [queue.Async].
 	Language queue.Language

@@ -151,7 +151,7 @@ func (c *campaign) exploreAlone(ctx context.Context) (fate, error) {
 
 // limit notes that a mutant was only searched up to a number of inputs.
 func (c *campaign) limit(inputs int32) {
-	c.Bound = solver.Bound(min(c.Bound.Or(int(inputs)), int(inputs)))
+	c.Bound = solver.AtMost(min(c.Bound.Or(int(inputs)), int(inputs)))
 }
 
 // decisive lists the pieces on which it depends that the last mutant was not killed.

@@ -6,7 +6,6 @@ import (
 	"log"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/mutate"
 )
 
@@ -30,7 +29,7 @@ func toggle() *models.Network {
 
 func ExampleFaults() {
 	kinds := []models.FaultKind{models.OutputFault, models.TransferFault}
-	result, err := mutate.Faults(context.Background(), toggle(), 1, kinds, mutate.Options{MaxInputs: solver.NoBound})
+	result, err := mutate.Faults(context.Background(), toggle(), 1, kinds, mutate.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -55,7 +54,7 @@ func ExampleDomain() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := mutate.Domain(context.Background(), domain, mutate.Options{MaxInputs: solver.NoBound})
+	result, err := mutate.Domain(context.Background(), domain, mutate.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

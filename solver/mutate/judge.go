@@ -140,7 +140,7 @@ func (j *judge) delegate(ctx context.Context, mutant *models.Network, found fate
 	options := distinguish.Options{Settings: j.Settings, MaxInputs: j.MaxInputs, Time: j.Time}
 	hasty := j.patience != solver.NoBound && j.whole.fresh.full() && int(j.patience) < j.MaxInputs.Or(unbounded)
 	if options.Progress = nil; found == killable {
-		options.MaxInputs, options.BoundedOnly = solver.Bound(length), true
+		options.MaxInputs, options.BoundedOnly = solver.AtMost(length), true
 	} else if hasty {
 		options.MaxInputs, options.BoundedOnly = j.patience, true
 	}
@@ -160,6 +160,6 @@ func (j *judge) delegate(ctx context.Context, mutant *models.Network, found fate
 	case hasty:
 		return Undecided, nil, nil
 	}
-	j.result.Bound = solver.Bound(min(j.result.Bound.Or(answer.Cleared), answer.Cleared))
+	j.result.Bound = solver.AtMost(min(j.result.Bound.Or(answer.Cleared), answer.Cleared))
 	return BeyondBound, nil, nil
 }

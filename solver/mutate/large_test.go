@@ -50,7 +50,7 @@ func TestLargeDomainsAgainstSamples(t *testing.T) {
 				picks[p] = random.IntN(len(domain.Pieces()[p]))
 			}
 			if mutant, _ := spec.WithMutant(0, domain.Machine(picks)); !kills(spec, mutant, result.Tests) {
-				answer, err := distinguish.Networks(t.Context(), spec, mutant, distinguish.Options{MaxInputs: solver.NoBound})
+				answer, err := distinguish.Networks(t.Context(), spec, mutant, distinguish.Options{})
 				if err != nil || answer.Verdict != distinguish.Equivalent {
 					t.Fatalf("%s: the survivor %v is %s, %v", name, domain.Changes(picks), answer.Verdict, err)
 				}

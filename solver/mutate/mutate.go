@@ -68,9 +68,9 @@ type question struct {
 // begin checks the options and starts the result with the given tests.
 func begin(spec *models.Network, c models.Component, options Options) (question, Result, error) {
 	if options.BoundedOnly {
-		options.MaxInputs = solver.Bound(options.MaxInputs.Or(distinguish.DefaultMaxInputs))
+		options.MaxInputs = solver.AtMost(options.MaxInputs.Or(distinguish.DefaultMaxInputs))
 	}
-	q, result := question{options, spec, c}, Result{Verdict: Unknown, Bound: solver.NoBound}
+	q, result := question{options, spec, c}, Result{Verdict: Unknown}
 	if c < 0 || int(c) >= len(spec.Machines()) {
 		return q, result, fmt.Errorf("the network has no component number %d", c)
 	}

@@ -44,7 +44,7 @@ func (t trial) shortest(spec, mutant *models.Network) int {
 	if length > 0 || t.exact() {
 		return length
 	}
-	result, err := distinguish.Networks(context.Background(), spec, mutant, distinguish.Options{Settings: solver.Settings{Engine: solver.Explicit}, MaxInputs: solver.NoBound})
+	result, err := distinguish.Networks(context.Background(), spec, mutant, distinguish.Options{Settings: solver.Settings{Engine: solver.Explicit}})
 	if err != nil {
 		panic(err)
 	}
@@ -76,7 +76,7 @@ func TestFaultsAgainstTheDefinition(t *testing.T) {
 				}
 			}
 		}
-		bound := []solver.Bound{solver.NoBound, solver.NoBound, 0, 1, 2}[trial.IntN(5)]
+		bound := []solver.Bound{solver.NoBound, solver.NoBound, solver.AtMost(0), 1, 2}[trial.IntN(5)]
 		for _, engine := range engines {
 			options := optionsFor(engine, bound, trial.time)
 			options.BoundedOnly = bound > 0 && trial.IntN(3) == 0
@@ -153,7 +153,7 @@ func TestFaultsScoreASuite(t *testing.T) {
 
 // checkDomain builds, scores and extends suites, and holds them against every mutant.
 func (t trial) checkDomain(ctx context.Context, domain *models.Domain, seen map[mutate.Verdict]int) error {
-	bound := []solver.Bound{solver.NoBound, solver.NoBound, solver.NoBound, 0, 1, 2, 3}[t.IntN(7)]
+	bound := []solver.Bound{solver.NoBound, solver.NoBound, solver.NoBound, solver.AtMost(0), 1, 2, 3}[t.IntN(7)]
 	var killable, deep []*models.Network
 	for _, mutant := range members(domain) {
 		if length := t.shortest(t.spec, mutant); length > bound.Or(length) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/internal/subsets"
 )
 
@@ -114,7 +113,7 @@ func (e Environment) Excess(ctx context.Context, spec *models.LTS) (models.Word,
 	projected := subsets.New(spec.Relabel(onlyGates))
 	outcome, _ := subsets.Search(limited, subsets.Query{ // its only error is the context's
 		Left:  e.Model.Relabel(func(a models.Action) models.Action { return onlyGates(a.Partner()) }),
-		Right: projected, MaxActions: solver.NoBound,
+		Right: projected,
 		Violates: func(_ models.State, set subsets.ID) bool {
 			if effort -= len(projected.Members(set)); effort < 0 {
 				giveUp()

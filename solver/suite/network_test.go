@@ -8,7 +8,6 @@ import (
 
 	"github.com/keyhole/keyhole/internal/testmodel"
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 	"github.com/keyhole/keyhole/solver/compose"
 	"github.com/keyhole/keyhole/solver/distinguish"
 )
@@ -27,7 +26,7 @@ func TestTimedSuitesKillWhatDistinguishFinds(t *testing.T) {
 		_, tests := generate(t, n, options)
 		for range 20 {
 			mutant := testmodel.Must(n.WithMutant(0, testmodel.Mutant(r, m)))
-			answer := testmodel.Must(distinguish.Networks(t.Context(), n, mutant, distinguish.Options{MaxInputs: solver.NoBound, Time: options.Time}))
+			answer := testmodel.Must(distinguish.Networks(t.Context(), n, mutant, distinguish.Options{Time: options.Time}))
 			if kills(n, mutant, tests) != (answer.Verdict == distinguish.Distinguishable) {
 				t.Fatalf("%+v: the mutant is %s\n%s%s", options, answer.Verdict, testmodel.DumpNetwork(n), testmodel.DumpNetwork(mutant))
 			}

@@ -64,13 +64,12 @@ type proof struct {
 	asking cnf.Lit
 }
 
-// Prove settles a task, with a beam of the given width beside the solver: 0 means
-// the default, and a negative width none.
-func (p *Prover) Prove(ctx context.Context, l *Ledger, width int, stats *solver.Stats) error {
-	if width == 0 && len(l.Transitions()) > smallModel {
-		width = defaultBeam
+// Prove settles a task, with a beam of at most the given width beside the solver.
+func (p *Prover) Prove(ctx context.Context, l *Ledger, beam solver.Bound, stats *solver.Stats) error {
+	width := beam.Or(0)
+	if len(l.Transitions()) > smallModel {
+		width = beam.Or(defaultBeam)
 	}
-	width = max(width, 0)
 	f := &proof{Prover: p, ledger: l, beam: l.newSearch(width)}
 	defer func() { stats.Nodes += f.beam.nodeCount }()
 	_, err := p.session.Run(ctx, l.Bound, deepen.Question{

@@ -22,7 +22,7 @@ type Query struct {
 	// Excused, if set, names the actions that Right may lack: a word that leaves
 	// Right by one is not judged. They are the inputs for ioco, and all for conf.
 	Excused func(models.Action) bool
-	// MaxActions bounds the word. Mind that 0 is a bound; see [solver.NoBound].
+	// MaxActions bounds the word.
 	MaxActions solver.Bound
 	// Settings is told of progress.
 	Settings solver.Settings

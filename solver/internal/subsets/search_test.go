@@ -10,7 +10,6 @@ import (
 
 	"github.com/keyhole/keyhole/internal/testmodel"
 	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/solver"
 )
 
 func after(m *models.LTS, word models.Word) []models.State {
@@ -68,7 +67,7 @@ func TestSearchFindsAShortestCounterexample(t *testing.T) {
 		}
 		a := New(right)
 		got, err := Search(t.Context(), Query{
-			Left: left, Right: a, Excused: excused, MaxActions: solver.NoBound,
+			Left: left, Right: a, Excused: excused,
 			Violates: func(s models.State, set ID) bool { return violates(s, a.Members(set)) },
 		})
 		want := shortest(left, right, bad)
@@ -99,7 +98,7 @@ func lookback(n int) *models.LTS {
 
 func TestAntichainsAvoidTheSubsetConstruction(t *testing.T) {
 	a := New(lookback(40))
-	got, err := Search(t.Context(), Query{Left: testmodel.Parse("0 a 0, 0 b 0"), Right: a, MaxActions: solver.NoBound})
+	got, err := Search(t.Context(), Query{Left: testmodel.Parse("0 a 0, 0 b 0"), Right: a})
 	if err != nil || !got.Exhausted || a.Count() > 10 {
 		t.Errorf("got %+v, %v with %d sets", got, err, a.Count())
 	}
@@ -133,8 +132,8 @@ func BenchmarkSubsets(b *testing.B) {
 
 func TestAShortCounterexampleIsNotHiddenByAHardQuery(t *testing.T) {
 	excused := func(models.Action) bool { return true }
-	hard := Query{Left: testmodel.Parse("0 c 0, 0 a 0, 0 b 0"), Right: New(lookback(40)), Excused: excused, MaxActions: solver.NoBound}
-	easy := Query{Left: testmodel.Parse("0 a 1, 1 b 2"), Right: New(testmodel.Parse("0 a 0")), MaxActions: solver.NoBound}
+	hard := Query{Left: testmodel.Parse("0 c 0, 0 a 0, 0 b 0"), Right: New(lookback(40)), Excused: excused}
+	easy := Query{Left: testmodel.Parse("0 a 1, 1 b 2"), Right: New(testmodel.Parse("0 a 0"))}
 	if which, got, err := First(t.Context(), hard, easy); which != 1 || got.Word.String() != "a b" || err != nil {
 		t.Errorf("query %d: %+v, %v", which, got, err)
 	}
@@ -195,7 +194,7 @@ func TestTwinsSettleLikeSystems(t *testing.T) {
 		b.Edge(strconv.Itoa(s/6), string(rune('a'+r.IntN(3))), strconv.Itoa(r.IntN(1000)))
 	}
 	m := b.Build()
-	if got, err := Search(t.Context(), Query{Left: m, Right: New(m), MaxActions: solver.NoBound}); !got.Exhausted || got.Nodes > 5000 {
+	if got, err := Search(t.Context(), Query{Left: m, Right: New(m)}); !got.Exhausted || got.Nodes > 5000 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
