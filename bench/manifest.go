@@ -47,7 +47,7 @@ type experiment struct {
 	Args    []string `json:"args"`
 	Bounds  []int    `json:"bounds"`
 
-	Engines     []string `json:"engines"`
+	Engines     []Engine `json:"engines"`
 	Solvers     []string `json:"solvers"`
 	Incremental []bool   `json:"incremental"`
 	Limits

@@ -53,7 +53,7 @@ func (r *Record) measure(ctx context.Context, program, folder string, args []str
 	case unreadable != nil && patient.Err() == nil:
 		r.Outcome, r.Message = Failed, complaint(stderr.String(), cmd.ProcessState.String())
 		// An engine that refuses an instance as too large for it names itself.
-		if cmd.ProcessState.ExitCode() == statusRefused && strings.Contains(strings.ToLower(r.Message), "the "+r.Setup.Engine+" engine ") {
+		if cmd.ProcessState.ExitCode() == statusRefused && strings.Contains(strings.ToLower(r.Message), "the "+string(r.Setup.Engine)+" engine ") {
 			r.Outcome = Undecided
 		}
 	case strings.Contains(a.Stopped, "memory limit"), float64(r.PeakBytes) > r.Limits.Megabytes*1e6:

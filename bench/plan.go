@@ -158,7 +158,7 @@ func orDefault[T any](list []T, defaults ...T) []T {
 func (p *planner) setups(e experiment) ([]Setup, error) {
 	var setups []Setup
 	for _, engine := range orDefault(e.Engines, Explicit, SAT, Auto) {
-		if !slices.Contains([]string{Explicit, SAT, Auto, SPIN}, engine) {
+		if !slices.Contains([]Engine{Explicit, SAT, Auto, SPIN}, engine) {
 			return nil, fmt.Errorf("there is no engine %q: choose from explicit, sat, auto, spin", engine)
 		}
 		for _, solver := range orDefault(e.Solvers, solvers[0]) {

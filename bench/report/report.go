@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/keyhole/keyhole/bench"
+	"github.com/keyhole/keyhole/internal/phrase"
 )
 
 // Report is a set of results in which no two answers contradict each other.
@@ -100,7 +101,7 @@ func (r *Report) note(record bench.Record) {
 		}
 	}
 	m := record.Machine
-	add(&r.origins, fmt.Sprintf("keyhole %s on %s with %s (%s, %s)", record.Version, cmp.Or(m.Processor, "a machine"), count(m.Cores, "core"), m.System, m.Go))
+	add(&r.origins, fmt.Sprintf("keyhole %s on %s with %s (%s, %s)", record.Version, cmp.Or(m.Processor, "a machine"), phrase.Count(m.Cores, "core"), m.System, m.Go))
 	add(&r.limits, fmt.Sprintf("%g s and %g MB", record.Limits.Seconds, record.Limits.Megabytes))
 	r.repeats = max(r.repeats, record.Repeat)
 	if solver := record.Setup.Solver; solver != "" && r.solver != "gini" && (r.solver == "" || solver == "gini" || solver < r.solver) {

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/keyhole/keyhole/internal/phrase"
 )
 
 // Conditions says how the results were measured.
 func (r *Report) Conditions() string {
 	text := fmt.Sprintf("%s of %s by %s. Limits: %s. A time is the wall time of a whole process",
-		count(r.count, "measurement"), count(len(r.rows), "instance"), strings.Join(r.origins, "; "), strings.Join(r.limits, "; "))
+		phrase.Count(r.count, "measurement"), phrase.Count(len(r.rows), "instance"), strings.Join(r.origins, "; "), strings.Join(r.limits, "; "))
 	if r.repeats > 1 {
 		text += fmt.Sprintf(", and the median of up to %d", r.repeats)
 	}
@@ -21,13 +23,6 @@ func (r *Report) Conditions() string {
 		text += ". SAT means " + r.solver + " unless a table says otherwise"
 	}
 	return text + ". No two answers disagree."
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // escape puts each rune of the text through replace, but a space for a control character.

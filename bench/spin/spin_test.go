@@ -55,7 +55,7 @@ func agree(t *testing.T, spec *models.LTS, word models.Word) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := system.Verify(t.Context(), 1000)
+	got, err := system.Verify(t.Context(), spin.Options{Megabytes: 1000})
 	want := expected(spec, word)
 	if err != nil || got.States == 0 || got.Exception != want.Exception || got.Need != want.Need || want.Exception < 0 && got.Seen != want.Seen {
 		t.Errorf("%s, %v: SPIN finds %+v, %v; want %+v", testmodel.Dump(spec), word, got, err, want)
@@ -109,12 +109,12 @@ func TestAStoppedSearchIsNoAnswer(t *testing.T) {
 	}
 	word, _ := models.ParseWord(strings.Repeat("?a ", 40))
 	system, _ := spin.Compose(testmodel.Parse("0 ?a 1, 1 !x 0, 1 !y 0"), word)
-	if _, err := system.Verify(t.Context(), 30); !errors.Is(err, spin.ErrMemory) {
+	if _, err := system.Verify(t.Context(), spin.Options{Megabytes: 30}); !errors.Is(err, spin.ErrMemory) {
 		t.Errorf("within 30 MB: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := system.Verify(ctx, 0); !errors.Is(err, context.Canceled) {
+	if _, err := system.Verify(ctx, spin.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after the end of the context: %v", err)
 	}
 }

@@ -43,9 +43,15 @@ type Result struct {
 // ErrMemory says that the verifier reached its memory limit.
 var ErrMemory = errors.New("the memory limit was reached by SPIN's verifier")
 
-// Verify compiles SPIN's verifier and runs it, within a number of megabytes unless
-// that is 0. If the context ends, the error is its cause and only the times are set.
-func (s *System) Verify(ctx context.Context, megabytes int) (Result, error) {
+// Options are the options of [System.Verify].
+type Options struct {
+	// Megabytes limits the verifier's memory, unless it is 0.
+	Megabytes int
+}
+
+// Verify compiles SPIN's verifier and runs it. If the context ends, the error is
+// its cause and only the times are set.
+func (s *System) Verify(ctx context.Context, options Options) (Result, error) {
 	if err := Available(); err != nil {
 		return Result{}, err
 	}
@@ -56,7 +62,7 @@ func (s *System) Verify(ctx context.Context, megabytes int) (Result, error) {
 	defer os.RemoveAll(folder)
 	result := Result{Exception: -1}
 	start := time.Now()
-	err = s.compile(ctx, folder, megabytes)
+	err = s.compile(ctx, folder, options.Megabytes)
 	if result.CompileTime = time.Since(start); err != nil {
 		return result, err
 	}

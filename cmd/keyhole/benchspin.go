@@ -115,7 +115,7 @@ func (s *session) askSpin(spec *models.LTS, words []models.Word, export string, 
 		}
 		return s.answer(&envelope{}, func(p *printer) { p.line("Wrote %s. Its first lines say how to run it.", export) })
 	}
-	result, err := system.Verify(s.ctx, int(s.flags.maxMemory/1e6))
+	result, err := system.Verify(s.ctx, spin.Options{Megabytes: int(s.flags.maxMemory / 1e6)})
 	if errors.Is(err, spin.ErrMemory) {
 		s.stop(err)
 	}

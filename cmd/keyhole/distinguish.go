@@ -90,7 +90,7 @@ func (s *session) distinguish(operands []string, flags *distinguishFlags) error 
 		if result.Steps != nil {
 			tests = append(tests, models.SequenceTest{Steps: result.Steps})
 		}
-		if err := s.saveSequences(flags.output, format.SuiteInfo{Time: string(flags.domain())}, slices.Values(tests)); err != nil {
+		if err := s.saveSequences(flags.output, format.SuiteInfo{Time: flags.domain()}, slices.Values(tests)); err != nil {
 			return err
 		}
 	}

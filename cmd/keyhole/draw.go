@@ -154,10 +154,7 @@ func (s *session) drawSuite(g *render.Graph, path string, numbers []int) error {
 	if err != nil {
 		return err
 	}
-	total := len(suite.Sequences)
-	if suite.Queue != nil {
-		total = len(suite.Queue.Tests)
-	}
+	total := suite.TestCount()
 	if total == 0 {
 		return fmt.Errorf("%s: the suite has no test to draw", path)
 	}

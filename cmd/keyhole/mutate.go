@@ -138,7 +138,7 @@ func (s *session) settleMutation(m *mutation, result mutate.Result, whole bool, 
 	if m.flags.output == "" {
 		return nil
 	}
-	info := format.SuiteInfo{Time: string(m.Time)}
+	info := format.SuiteInfo{Time: m.Time}
 	if whole {
 		info.Guarantee = guarantee
 	}

@@ -27,7 +27,7 @@ type faultCounts struct {
 	Unknown     int `json:"unknown_count"`
 }
 
-var faultStatuses = []mutate.Status{mutate.Killed, mutate.Missed, mutate.Masked, mutate.Equivalent, mutate.BeyondBound, mutate.Undecided}
+var faultStatuses = []mutate.Status{mutate.Killed, mutate.Missed, mutate.Masked, mutate.Equivalent, mutate.BeyondBound, mutate.Unsettled}
 
 func (c *faultCounts) of(status mutate.Status) *int {
 	return [...]*int{&c.Killed, &c.Missed, &c.Masked, &c.Equivalent, &c.BeyondBound, &c.Unknown}[slices.Index(faultStatuses, status)]
@@ -169,7 +169,7 @@ func (a *faultsAnswer) printHeadline(p *printer) {
 	}
 	meanings := map[mutate.Status]string{
 		mutate.Missed: "another test kills each", mutate.Masked: "the context hides them from every test",
-		mutate.Equivalent: "they do not change what the component does", mutate.Undecided: "not settled",
+		mutate.Equivalent: "they do not change what the component does", mutate.Unsettled: "not settled",
 	}
 	if a.MaxInputs != nil {
 		meanings[mutate.BeyondBound] = "no test of up to " + count(*a.MaxInputs, "input") + " kills them"

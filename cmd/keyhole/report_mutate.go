@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/internal/render"
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver/mutate"
@@ -20,7 +21,7 @@ var worstFirst = []struct {
 	meaning string
 }{
 	{mutate.Missed, render.Bad, "Missed by the given suite"},
-	{mutate.Undecided, render.Doubtful, "Not settled"},
+	{mutate.Unsettled, render.Doubtful, "Not settled"},
 	{mutate.BeyondBound, render.Doubtful, "Not killed within the bound"},
 	{mutate.Masked, render.Doubtful, "Masked by the context"},
 	{mutate.Killed, render.Good, "Killed"},
@@ -63,11 +64,8 @@ func (a *faultsAnswer) explain(findings []mutate.Finding) (e render.Explanation)
 			}
 		}
 		if n := len(changes); n > 0 {
-			if n > shownFaults {
-				changes = append(changes[:shownFaults], fmt.Sprintf("and %d more", n-shownFaults))
-			}
 			counts = append(counts, fmt.Sprintf("%d %s", n, kind.status))
-			e.Text = append(e.Text, fmt.Sprintf("%s: %s.", kind.meaning, strings.Join(changes, ", ")))
+			e.Text = append(e.Text, fmt.Sprintf("%s: %s.", kind.meaning, phrase.Few(changes, shownFaults, ", ", strings.Clone)))
 		}
 	}
 	e.Summary = strings.Join(counts, ", ")

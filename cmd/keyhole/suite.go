@@ -85,7 +85,7 @@ func (s *session) suite(operands []string, flags *suiteFlags) error {
 		return s.ctx.Err() // part of a suite guarantees nothing
 	}
 	if flags.output != "" {
-		if err := s.saveSequences(flags.output, format.SuiteInfo{Guarantee: result.Guarantee, Time: string(result.Time)}, result.Tests()); err != nil {
+		if err := s.saveSequences(flags.output, format.SuiteInfo{Guarantee: result.Guarantee, Time: result.Time}, result.Tests()); err != nil {
 			return err
 		}
 	}

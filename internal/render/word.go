@@ -2,8 +2,8 @@ package render
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/keyhole/keyhole/internal/phrase"
 	"github.com/keyhole/keyhole/models"
 )
 
@@ -44,14 +44,7 @@ func (t Trace) Chart() Chart {
 // listed names the first few actions.
 func listed(actions []models.Action, separator string) string {
 	const few = 6
-	var names []string
-	for _, a := range actions[:min(len(actions), few)] {
-		names = append(names, shownAction(a))
-	}
-	if len(actions) > few {
-		names = append(names, fmt.Sprintf("and %d more", len(actions)-few))
-	}
-	return strings.Join(names, separator)
+	return phrase.Few(actions, few, separator, shownAction)
 }
 
 // weaver merges the two views of a trace, consuming both.

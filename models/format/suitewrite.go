@@ -16,8 +16,8 @@ const suiteFormat = 1
 
 // SuiteInfo says what a sequence suite is good for. Each field may be empty.
 type SuiteInfo struct {
-	Guarantee string `json:"guarantee,omitempty"` // the faults that it detects, in words
-	Time      string `json:"time,omitempty"`      // dense or ticks
+	Guarantee string            `json:"guarantee,omitempty"` // the faults that it detects, in words
+	Time      models.TimeDomain `json:"time,omitempty"`
 }
 
 // suiteHead holds the keys of a suite file other than its tests.

@@ -127,9 +127,7 @@ func (a *arena) answer(s *scene, within timetable.Interval, rule *models.Rule) [
 	var edges []edge
 	taken := piece
 	if a.ticks {
-		if taken.Low = timetable.At(within.Low.Ceiling()); within.High != timetable.Forever {
-			taken.High = timetable.At(within.High.Floor())
-		}
+		taken.Interval = within.Whole()
 	}
 	a.take(s.moment, mutantSide, timetable.Hop{Piece: &taken, Component: a.component}, timetable.Move{}, &edges)
 	s.answers = append(s.answers, answer{piece, edges})
@@ -187,8 +185,7 @@ func (a *arena) take(m moment, side int, hop timetable.Hop, move timetable.Move,
 func (m *moment) narrow(s slot, guard timetable.Interval) bool {
 	switch {
 	case s.spoke != timetable.Idle:
-		now := timetable.At(m.elapsed - s.spoke)
-		return guard.Low <= now && now <= guard.High
+		return guard.Has(timetable.At(m.elapsed - s.spoke))
 	case s.clock == zone.Zero:
 		return true
 	}

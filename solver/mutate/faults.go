@@ -20,7 +20,7 @@ const (
 	Masked      Status = "masked"       // the component alone shows it, but the network never does
 	Equivalent  Status = "equivalent"   // not even the component alone shows it
 	BeyondBound Status = "beyond-bound" // no test within the bound kills it
-	Undecided   Status = "unknown"
+	Unsettled   Status = "unknown"
 )
 
 // Finding is a single fault with its status.
@@ -53,9 +53,10 @@ func (r *FaultsResult) Count(status Status) (count int) {
 // MaxFaults is the most single faults that [Faults] lists. They take about 1 GB.
 const MaxFaults = 2_000_000
 
-// Faults classifies the single faults of some kinds in one component, and builds a
-// small suite that kills all that can be killed. Each fault that has passed the
-// tests so far gets a short test, which is then run on all the others.
+// Faults classifies the single faults of some kinds (nil means all) in one
+// component, and builds a small suite that kills all that can be killed. Each fault
+// that has passed the tests so far gets a short test, which is then run on all the
+// others.
 func Faults(ctx context.Context, spec *models.Network, c models.Component, kinds []models.FaultKind, options Options) (FaultsResult, error) {
 	q, start, err := begin(spec, c, options)
 	if err != nil {
@@ -80,7 +81,7 @@ func Faults(ctx context.Context, spec *models.Network, c models.Component, kinds
 	switch {
 	case s.Count(Missed) > 0:
 		s.Verdict = Incomplete
-	case s.Count(Undecided) > 0:
+	case s.Count(Unsettled) > 0:
 	case s.Count(BeyondBound) > 0:
 		s.Verdict = CompleteToBound
 	default:
@@ -106,7 +107,7 @@ func (s *survey) classify(ctx context.Context) error {
 	defer j.close()
 	// In a large network one fault can take for ever, so those with short tests go first.
 	for _, j.patience = range []solver.Bound{2, 3, 4, 5, 6, 8, solver.NoBound} {
-		if err := s.round(ctx, j); err != nil || s.Count(Undecided) == 0 {
+		if err := s.round(ctx, j); err != nil || s.Count(Unsettled) == 0 {
 			return err
 		}
 	}
@@ -116,7 +117,7 @@ func (s *survey) classify(ctx context.Context) error {
 // round puts each fault that is still open to the judge.
 func (s *survey) round(ctx context.Context, j *judge) error {
 	for f, mutant := range s.spec.Mutants(s.component, s.faults) {
-		if s.Findings[f].Status != Undecided {
+		if s.Findings[f].Status != Unsettled {
 			continue
 		}
 		s.Report("faults", f, len(s.faults))

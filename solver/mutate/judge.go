@@ -123,7 +123,7 @@ func (j *judge) decide(ctx context.Context, fault models.Fault, mutant *models.N
 	}
 	switch {
 	case err != nil:
-		return Undecided, nil, err
+		return Unsettled, nil, err
 	case found == unkillable:
 		return Masked, nil, nil
 	case found == tooLarge || j.Engine == solver.SAT:
@@ -148,17 +148,17 @@ func (j *judge) delegate(ctx context.Context, mutant *models.Network, found fate
 	j.result.Stats.Add(answer.Stats)
 	switch {
 	case err != nil:
-		return Undecided, nil, err
+		return Unsettled, nil, err
 	case answer.Verdict == distinguish.Unknown:
-		return Undecided, nil, context.Cause(ctx)
+		return Unsettled, nil, context.Cause(ctx)
 	case found != tooLarge && (found == killable) != (answer.Verdict == distinguish.Distinguishable):
-		return Undecided, nil, fmt.Errorf("%w: the engines disagree on a fault", solver.ErrInternal)
+		return Unsettled, nil, fmt.Errorf("%w: the engines disagree on a fault", solver.ErrInternal)
 	case answer.Verdict == distinguish.Distinguishable:
 		return Missed, answer.Steps, nil
 	case answer.Verdict == distinguish.Equivalent:
 		return Masked, nil, nil
 	case hasty:
-		return Undecided, nil, nil
+		return Unsettled, nil, nil
 	}
 	j.result.Bound = solver.AtMost(min(j.result.Bound.Or(answer.Cleared), answer.Cleared))
 	return BeyondBound, nil, nil

@@ -98,7 +98,7 @@ func (q question) checkInputs(test models.SequenceTest) error {
 		if _, known := q.spec.Input(step.Input); !known {
 			return fmt.Errorf("%s is not an external input", models.Quote(step.Input))
 		}
-		if q.Time == models.TickTime && !step.Wait.IsZero() && !step.Wait.Rat().IsInt() {
+		if q.Time == models.TickTime && !step.Wait.IsWhole() {
 			return fmt.Errorf("the wait %v is no whole number of ticks", step.Wait)
 		}
 	}

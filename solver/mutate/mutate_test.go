@@ -291,7 +291,7 @@ func TestStoppedQuestionsAreUnknown(t *testing.T) {
 		if result, err := mutate.Domain(ctx, domain, options); err != nil || result.Verdict != mutate.Unknown {
 			t.Errorf("domain, %s: %s, %v", engine, result.Verdict, err)
 		}
-		if result, err := mutate.Faults(ctx, spec, 0, allKinds, options); err != nil || result.Verdict != mutate.Unknown || result.Count(mutate.Undecided) != 6 {
+		if result, err := mutate.Faults(ctx, spec, 0, allKinds, options); err != nil || result.Verdict != mutate.Unknown || result.Count(mutate.Unsettled) != 6 {
 			t.Errorf("faults, %s: %+v, %v", engine, result, err)
 		}
 	}

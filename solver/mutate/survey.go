@@ -35,7 +35,7 @@ func newSurvey(q question, faults []models.Fault, start Result) *survey {
 		s.Stats.Engine = solver.SAT
 	}
 	for f, fault := range faults {
-		s.Findings[f] = Finding{Fault: fault, Status: Undecided}
+		s.Findings[f] = Finding{Fault: fault, Status: Unsettled}
 		if s.byRule[fault.Rule] = append(s.byRule[fault.Rule], int32(f)); fault.Kind == models.GuardFault {
 			s.byRule[fault.Rule+1] = append(s.byRule[fault.Rule+1], int32(f))
 		}
@@ -76,7 +76,7 @@ func (s *survey) simulate(ctx context.Context, steps []models.Step) (killed []in
 			break
 		}
 		for _, f := range s.byRule[rule] {
-			if status := s.Findings[f].Status; status != Undecided && status != Missed {
+			if status := s.Findings[f].Status; status != Unsettled && status != Missed {
 				continue
 			}
 			fault := &s.faults[f]
@@ -160,7 +160,7 @@ func (s *survey) replayAll(ctx context.Context) error {
 		steps := s.Tests[finding.Test].Steps
 		if ctx.Err() != nil {
 			if stepsLeft -= len(steps); stepsLeft < 0 {
-				finding.Status = Undecided
+				finding.Status = Unsettled
 				continue
 			}
 		}
