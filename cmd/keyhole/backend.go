@@ -10,8 +10,6 @@ import (
 	"github.com/keyhole/keyhole/solver/sat"
 )
 
-func init() { commands = append(commands, gophersatCommand) }
-
 // serveGophersat is the hidden command by which keyhole is its own child process.
 const serveGophersat = "serve-gophersat"
 

@@ -14,8 +14,6 @@ import (
 	"github.com/keyhole/keyhole/solver"
 )
 
-func init() { commands = append(commands, benchCommand) }
-
 func benchCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "bench", GroupID: groupResearch, Args: cobra.NoArgs,

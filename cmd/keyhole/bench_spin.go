@@ -41,13 +41,7 @@ func spinTraceCommand(s *session, export *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var word models.Word
-			if log.path != "" {
-				word, _, err = s.readWholeLog(spec, &log)
-				spec = withOutputs(spec, word)
-			} else if word, err = models.ParseWord(args[1]); err != nil {
-				err = fmt.Errorf("the word: %w", err)
-			}
+			word, _, spec, err := s.loadWord(spec, args[1:], &log)
 			if err != nil {
 				return err
 			}

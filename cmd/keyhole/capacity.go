@@ -12,8 +12,6 @@ import (
 	"github.com/keyhole/keyhole/solver/capacity"
 )
 
-func init() { commands = append(commands, capacityCommand) }
-
 type suiteCapacityAnswer struct {
 	envelope
 	queue.Capacities

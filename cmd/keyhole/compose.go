@@ -11,8 +11,6 @@ import (
 	"github.com/keyhole/keyhole/solver/compose"
 )
 
-func init() { commands = append(commands, composeCommand) }
-
 type composeAnswer struct {
 	envelope
 	Wiring      wiringJSON        `json:"wiring"`

@@ -15,8 +15,6 @@ import (
 	"github.com/keyhole/keyhole/solver/trace"
 )
 
-func init() { commands = append(commands, conformCommand) }
-
 type conformFlags struct {
 	relation conform.Relation
 	options  conform.Options

@@ -10,8 +10,6 @@ import (
 	"github.com/keyhole/keyhole/models/format"
 )
 
-func init() { commands = append(commands, convertCommand) }
-
 type convertAnswer struct {
 	envelope
 	Output string   `json:"output"`

@@ -9,8 +9,6 @@ import (
 	"github.com/keyhole/keyhole/solver/cover"
 )
 
-func init() { commands = append(commands, coverCommand) }
-
 type coverAnswer struct {
 	envelope
 	MaxInputs    int               `json:"max_inputs"`

@@ -12,8 +12,6 @@ import (
 	"github.com/keyhole/keyhole/solver/distinguish"
 )
 
-func init() { commands = append(commands, distinguishCommand) }
-
 type distinguishAnswer struct {
 	envelope
 	Wiring      wiringJSON        `json:"wiring"`

@@ -17,8 +17,6 @@ import (
 	"github.com/keyhole/keyhole/models/format"
 )
 
-func init() { commands = append(commands, drawCommand) }
-
 // Beyond these limits Graphviz takes very long, over a picture that nobody could read.
 const (
 	maxLaidOut  = 2000 // arrows, or nodes

@@ -9,8 +9,6 @@ import (
 	"github.com/keyhole/keyhole/examples"
 )
 
-func init() { commands = append(commands, examplesCommand) }
-
 type examplesAnswer struct {
 	envelope
 	Folder string `json:"folder"`

@@ -12,8 +12,6 @@ import (
 	"github.com/keyhole/keyhole/bench/family"
 )
 
-func init() { commands = append(commands, generateCommand) }
-
 func generateCommand(s *session) *cobra.Command {
 	var (
 		size   int

@@ -8,8 +8,6 @@ import (
 	"github.com/keyhole/keyhole/models/graph"
 )
 
-func init() { commands = append(commands, infoCommand) }
-
 type infoAnswer struct {
 	envelope
 	Machines []*machineInfo `json:"machines"`

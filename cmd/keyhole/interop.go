@@ -10,8 +10,6 @@ import (
 	"github.com/keyhole/keyhole/solver/interop"
 )
 
-func init() { commands = append(commands, interopCommand) }
-
 type interopFlags struct {
 	networkFlags
 	options           interop.Options

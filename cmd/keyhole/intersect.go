@@ -11,8 +11,6 @@ import (
 	"github.com/keyhole/keyhole/solver/intersect"
 )
 
-func init() { commands = append(commands, intersectCommand) }
-
 type intersectAnswer struct {
 	envelope
 	Language    queue.Language  `json:"language"`

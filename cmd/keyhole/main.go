@@ -31,9 +31,6 @@ const (
 	groupResearch = "research"
 )
 
-// commands has one entry from each command's file.
-var commands []func(*session) *cobra.Command
-
 func rootCommand(s *session) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "keyhole",
@@ -59,9 +56,14 @@ Exit status: 0 answered, 1 a violation was found, 2 bad usage or input,
 	)
 	s.flags.register(root)
 	root.SetFlagErrorFunc(explainFlag)
-	for _, command := range commands {
-		root.AddCommand(command(s))
-	}
+	root.AddCommand(
+		coverCommand(s), traceCommand(s), capacityCommand(s), conformCommand(s), intersectCommand(s), testabilityCommand(s),
+		simulateCommand(s), composeCommand(s), distinguishCommand(s), mutateCommand(s), suiteCommand(s), interopCommand(s),
+		runCommand(s), playCommand(s),
+		infoCommand(s), convertCommand(s), drawCommand(s), refusalsCommand(s), examplesCommand(s),
+		generateCommand(s), benchCommand(s),
+		gophersatCommand(s),
+	)
 	return root
 }
 

@@ -14,8 +14,6 @@ import (
 	"github.com/keyhole/keyhole/solver/mutate"
 )
 
-func init() { commands = append(commands, mutateCommand) }
-
 type mutateFlags struct {
 	networkFlags
 	faults                                  []string
@@ -150,39 +148,4 @@ func inputsIn(tests []models.SequenceTest) (inputs int) {
 		inputs += len(test.Steps)
 	}
 	return inputs
-}
-
-// mutationRows is how much of each list the text shows without --all.
-const mutationRows = 30
-
-// suite describes the given tests, or else the new ones.
-func (m *mutation) suite() string {
-	if m.options.Suite != nil {
-		return fmt.Sprintf("the given suite (%s, %s)", count(m.GivenCount, "test"), count(inputsIn(m.Tests[:m.GivenCount]), "input"))
-	}
-	return fmt.Sprintf("the suite (%s, %s)", count(m.TestCount, "test"), count(m.SymbolCount, "input"))
-}
-
-// printEnd lists the new tests and the wiring, and says what to do next.
-func (m *mutation) printEnd(p *printer, whole bool) {
-	added := m.Tests[m.GivenCount:]
-	if len(added) > 0 && (m.flags.all || len(added) <= mutationRows) {
-		p.line("\nNew tests:")
-		for i, test := range added {
-			p.line("  %*d  %s", len(fmt.Sprint(m.TestCount)), m.GivenCount+i+1, models.FormatInputs(test.Steps))
-		}
-	}
-	p.wiring(m.network)
-	switch {
-	case m.flags.output != "" && !whole:
-		p.line("\nWrote the %s so far to %s. Give that file to --suite, with -o, to go on.", count(m.TestCount, "test"), m.flags.output)
-	case m.flags.output != "":
-		p.line("\nWrote %s to %s.", count(m.TestCount, "test"), m.flags.output)
-	case m.Verdict == string(mutate.Incomplete):
-		p.line("\nAdd -o FILE to write the suite with the tests that it lacks.")
-	case m.Verdict == string(mutate.CompleteToBound):
-		p.line("\nRaise -k to look for longer tests.")
-	case len(added) > 0:
-		p.line("\nAdd -o FILE to write the suite.")
-	}
 }

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"math/big"
-
 	"github.com/keyhole/keyhole/models"
 	"github.com/keyhole/keyhole/solver/mutate"
 )
@@ -50,49 +47,4 @@ func (s *session) mutateDomain(m *mutation) error {
 		body.print(p, domain, changes)
 		m.printEnd(p, whole)
 	})
-}
-
-func (a *domainAnswer) print(p *printer, domain *models.Domain, changes []models.Rule) {
-	size := a.MutantCount
-	if len(size) > 15 {
-		size = fmt.Sprintf("about %.2g", new(big.Float).SetInt(domain.Size()))
-	}
-	timed := domain.Network().Timed()
-	switch mutate.Verdict(a.Verdict) {
-	case mutate.Complete:
-		p.line("Complete: %s kills every mutant that can be killed%s.", a.suite(), inTime(timed, a.Time))
-	case mutate.CompleteToBound:
-		p.line("Complete to the bound: %s kills every mutant that up to %s can kill%s.", a.suite(), count(*a.MaxInputs, "input"), inTime(timed, a.Time))
-	case mutate.Incomplete:
-		p.line("Incomplete: %s misses a mutant that can be killed.", a.suite())
-	case mutate.Unknown:
-		p.line("Unknown: %s. So far, %s is not known to be complete.", a.Stopped, a.suite())
-	}
-	p.line("Mutants of %s in the domain: %s.", models.Quote(a.Component), size)
-	if len(a.Steps) == 0 {
-		return
-	}
-	p.line("\nThe survivor departs from %s in:", models.Quote(a.Component))
-	for _, rule := range shownRows(changes, a.flags.all) {
-		p.line("  %s", domain.Network().Machine(a.component).Describe(rule))
-	}
-	p.moreRows(len(changes), a.flags.all)
-	last := len(a.Steps) - 1
-	p.line("\nIt is killed by %s: %s", count(last+1, "input"), models.FormatInputs(a.Steps))
-	p.witness(witness{Steps: a.Steps, MutantSteps: a.MutantSteps, Network: a.network.Network})
-	p.line("At the last step the specification %s, and the survivor %s.", ending(a.Steps[last], timed), ending(a.MutantSteps[last], timed))
-}
-
-// shownRows cuts a list to what the text shows, and moreRows then says what was left out.
-func shownRows[T any](rows []T, all bool) []T {
-	if all {
-		return rows
-	}
-	return rows[:min(len(rows), mutationRows)]
-}
-
-func (p *printer) moreRows(rows int, all bool) {
-	if !all && rows > mutationRows {
-		p.line("  and %d more, which --all shows", rows-mutationRows)
-	}
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/keyhole/keyhole/models/format"
 )
 
-func init() { commands = append(commands, playCommand) }
-
 func playCommand(s *session) *cobra.Command {
 	var options harness.PlayOptions
 	var wiring networkFlags

@@ -17,8 +17,6 @@ import (
 	"github.com/keyhole/keyhole/solver/refusal"
 )
 
-func init() { commands = append(commands, refusalsCommand) }
-
 type refusalsFlags struct {
 	env       environmentFlags
 	showGates bool

@@ -18,8 +18,6 @@ import (
 	"github.com/keyhole/keyhole/solver"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 type runFlags struct {
 	harness.Options
 	endpointFlags

@@ -101,3 +101,10 @@ func (s *session) saveAsSystem(path string, m *models.Machine) error {
 	}
 	return nil
 }
+
+func saveBytes(path string, content []byte) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}

@@ -10,8 +10,6 @@ import (
 	"github.com/keyhole/keyhole/solver"
 )
 
-func init() { commands = append(commands, simulateCommand) }
-
 type simulateAnswer struct {
 	envelope
 	Wiring wiringJSON    `json:"wiring"`

@@ -12,8 +12,6 @@ import (
 	"github.com/keyhole/keyhole/solver/suite"
 )
 
-func init() { commands = append(commands, suiteCommand) }
-
 type suiteAnswer struct {
 	envelope
 	Wiring        wiringJSON        `json:"wiring"`

@@ -12,8 +12,6 @@ import (
 	"github.com/keyhole/keyhole/solver/testability"
 )
 
-func init() { commands = append(commands, testabilityCommand) }
-
 type testabilityFlags struct {
 	env           environmentFlags
 	all           bool

@@ -12,8 +12,6 @@ import (
 	"github.com/keyhole/keyhole/solver/trace"
 )
 
-func init() { commands = append(commands, traceCommand) }
-
 type traceAnswer struct {
 	envelope
 	At             int         `json:"at"`

@@ -26,15 +26,7 @@ type languageAnswer struct {
 
 // traceLanguage judges the log, or if there is none the word in args.
 func (s *session) traceLanguage(model *models.LTS, args []string, log *logFlags, language queue.Language, settings solver.Settings) error {
-	var word models.Word
-	var lines []int
-	var err error
-	if log.path != "" {
-		word, lines, err = s.readWholeLog(model, log)
-		model = withOutputs(model, word)
-	} else if word, err = models.ParseWord(args[0]); err != nil {
-		err = fmt.Errorf("the word: %w", err)
-	}
+	word, lines, model, err := s.loadWord(model, args, log)
 	if err != nil {
 		return err
 	}

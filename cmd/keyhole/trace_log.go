@@ -93,6 +93,19 @@ func (s *session) traceLog(spec *models.LTS, f *logFlags, options trace.Options)
 	return s.answerLog(summary, f)
 }
 
+// loadWord reads the whole log, or if there is none the word in args. The model
+// comes back with the log's outputs in its alphabet.
+func (s *session) loadWord(model *models.LTS, args []string, f *logFlags) (word models.Word, lines []int, _ *models.LTS, err error) {
+	if f.path != "" {
+		word, lines, err = s.readWholeLog(model, f)
+		return word, lines, withOutputs(model, word), err
+	}
+	if word, err = models.ParseWord(args[0]); err != nil {
+		err = fmt.Errorf("the word: %w", err)
+	}
+	return word, nil, model, err
+}
+
 // readWholeLog returns the actions of a log of one conversation, and the line of each.
 func (s *session) readWholeLog(spec *models.LTS, f *logFlags) (word models.Word, lines []int, err error) {
 	ended, several := false, false

@@ -5,8 +5,6 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
-
-	"github.com/keyhole/keyhole/internal/atomicfile"
 )
 
 // svgFlag adds --svg to a command that may have a witness.
@@ -32,11 +30,4 @@ func (s *session) saveChart(text func(*printer)) (warning string, err error) {
 		return s.flags.svg + " is not written, since this answer has no witness", nil
 	}
 	return "", saveBytes(s.flags.svg, []byte(rehearsal.offered().chart().SVG()))
-}
-
-func saveBytes(path string, content []byte) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
 }
