@@ -2,18 +2,23 @@ package subsets
 
 import "slices"
 
-// Table numbers sorted sets, from 0. It holds no pointers, so millions
+// Table numbers sorted sets, from 0. It holds few pointers, so millions
 // of sets cost the collector nothing. The zero value is ready to use.
 type Table[T ~int32 | ~int64] struct {
-	members []T
-	entries []entry
-	slots   []ID // open addressing; a set's number plus 1, or 0 if free
+	// Members stand in pages, since growing one array would need twice its memory at once.
+	pages       [][]T
+	memberCount int
+	entries     []entry
+	slots       []ID // open addressing; a set's number plus 1, or 0 if free
 }
 
+// Pages double in size up to maxPage members, unless one set needs more.
+const maxPage = 1 << 20
+
 type entry struct {
-	start      int
-	size, hash uint32
-	signature  uint64 // one bit for each member, to rule out inclusion at a glance
+	page, start uint32
+	size, hash  uint32
+	signature   uint64 // one bit for each member, to rule out inclusion at a glance
 }
 
 // Count is the number of sets.
@@ -22,8 +27,8 @@ func (t *Table[T]) Count() int { return len(t.entries) }
 // Members lists the members of a set. Do not write to the result.
 func (t *Table[T]) Members(set ID) []T {
 	e := &t.entries[set]
-	end := e.start + int(e.size)
-	return t.members[e.start:end:end]
+	end := e.start + e.size
+	return t.pages[e.page][e.start:end:end]
 }
 
 // Intern finds the number of a sorted set, copying the set in if it is fresh.
@@ -44,12 +49,13 @@ func (t *Table[T]) Intern(members []T) (set ID, fresh bool) {
 			return set, false
 		}
 	}
-	t.entries = append(t.entries, entry{len(t.members), uint32(len(members)), hash, signature})
-	if cap(t.members)-len(t.members) < len(members) {
-		// append would grow a large slice by a quarter, and copy each member five times.
-		t.members = slices.Grow(t.members, len(t.members)+len(members))
+	last := len(t.pages) - 1
+	if last < 0 || cap(t.pages[last])-len(t.pages[last]) < len(members) {
+		size := min(64<<min(len(t.pages), 20), maxPage)
+		t.pages, last = append(t.pages, make([]T, 0, max(size, len(members)))), last+1
 	}
-	t.members = append(t.members, members...)
+	t.entries = append(t.entries, entry{uint32(last), uint32(len(t.pages[last])), uint32(len(members)), hash, signature})
+	t.pages[last], t.memberCount = append(t.pages[last], members...), t.memberCount+len(members)
 	t.slots[slot] = ID(len(t.entries))
 	return ID(len(t.entries) - 1), true
 }

@@ -19,7 +19,7 @@ type twins struct {
 // hasTwin reports whether the pair needs no search. The classes are computed only
 // once the search has outgrown the two systems, so that it pays for them.
 func (s *search) hasTwin(ctx context.Context, p pair) bool {
-	if !s.twins.tried && len(s.pairs)+len(s.Right.sets.members) > 2*(s.Left.StateCount()+s.Right.model.StateCount()) {
+	if !s.twins.tried && len(s.pairs)+s.Right.sets.memberCount > 2*(s.Left.StateCount()+s.Right.model.StateCount()) {
 		s.twins = findTwins(ctx, s.Left, s.Right.model, s.partner)
 	}
 	return s.twins.left != nil &&
