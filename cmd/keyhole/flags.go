@@ -32,7 +32,7 @@ func (f *commonFlags) register(root *cobra.Command) {
 	choiceFlag(root, &f.engine, "engine", "how to decide", solver.Auto, solver.SAT, solver.Explicit)
 	choiceFlag(root, &f.backend, "solver", "the SAT back end", "gini", "gophersat", "cadical")
 	flags.DurationVar(&f.timeout, "timeout", 0, "stop after this `time`, such as 30s, and print what is settled")
-	flags.Var(&f.maxMemory, "max-memory", "stop at this much memory, such as 4GB, and print what is settled (default: 3/4 of the machine's)")
+	flags.Var(&f.maxMemory, "max-memory", "stop at this much memory, such as 4GB, and print what is settled (default: half of the machine's)")
 	flags.IntVar(&f.jobs, "jobs", 0, "use `N` threads (default: one for each processor)")
 	flags.BoolVar(&f.boundedOnly, "bounded-only", false, "try no proof without bound")
 	flags.BoolVar(&f.incremental, "incremental", true, "keep one SAT solver across queries")

@@ -13,8 +13,9 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// memoryLimit is --max-memory, or else three quarters of what the machine or the
-// container has. It is 0 on a system that does not tell.
+// memoryLimit is --max-memory, or else half of what the machine or the container
+// has, since an array that grows needs twice its size for a moment. It is 0 on a
+// system that does not tell.
 func memoryLimit(given byteSize) (limit uint64, reached error) {
 	if given > 0 {
 		return uint64(given), fmt.Errorf("the memory limit of %v was reached", &given)
@@ -23,7 +24,7 @@ func memoryLimit(given byteSize) (limit uint64, reached error) {
 	if allowed, err := memlimit.FromCgroup(); err == nil {
 		total = min(total, allowed)
 	}
-	given = byteSize(total / 4 * 3 / 1e6 * 1e6)
+	given = byteSize(total / 2 / 1e6 * 1e6)
 	return uint64(given), fmt.Errorf("the default memory limit of %v was reached (--max-memory sets another)", &given)
 }
 
