@@ -35,7 +35,7 @@ var endless = []struct {
 	{args: "refusals crowd/spec.dot -o kept.json", grows: true},
 	{args: "compose net-wide/m[0-9]*.dot --max-transitions 1000000000 -o kept.json", grows: true},
 	{args: "distinguish net-wide/m0.dot --mutant net-wide/m0.dot -k 10000000 --bounded-only --engine sat -o kept.json"},
-	{args: "mutate domain-chaos/component.dot --domain domain-chaos/domain.dot -o kept.json"},
+	{args: "mutate net-wide/m[0-9]*.dot --component m20 -o kept.json"},
 	{args: "suite net-wide/m[0-9]*.dot -o kept.json", grows: true},
 	{args: "interop interaction-fans/composite.dot --max-tests 100000000000 --max-symbols 1000000000000 -o kept.json"},
 	{args: "simulate - --steps i"},
@@ -50,7 +50,7 @@ type limitsLab string
 
 func newLimitsLab(t *testing.T) limitsLab {
 	lab := limitsLab(t.TempDir())
-	sizes := map[string]int{"col": 300, "crowd": 3000, "post": 5, "paired-gates": 32, "net-wide": 40, "domain-chaos": 30, "interaction-fans": 10}
+	sizes := map[string]int{"col": 300, "crowd": 3000, "post": 5, "paired-gates": 32, "net-wide": 40, "interaction-fans": 10}
 	for family, size := range sizes {
 		if out, err := exec.Command("keyhole", "generate", family, "-n", fmt.Sprint(size), "-o", filepath.Join(string(lab), family)).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
@@ -180,6 +180,27 @@ func TestLimits(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("live log", func(t *testing.T) {
+		t.Parallel()
+		spec, _ := filepath.Abs("../../examples/upload.dot")
+		cmd, stdout, stderr := lab.command(t, "--json", "trace "+spec+" --log -")
+		cmd.Stdin = nil
+		log, _ := cmd.StdinPipe()
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		// No buffer holds all the comments, so the first line has been judged once they are written.
+		_, err := fmt.Fprint(log, "!ready\n", strings.Repeat("# comment\n", 1<<19))
+		if err := errors.Join(err, cmd.Process.Signal(os.Interrupt)); err != nil {
+			t.Fatal(err)
+		}
+		_ = cmd.Wait() // the status is checked below
+		wantStopped(t, cmd, stdout, stderr, "interrupted")
+		if !strings.Contains(stdout.String(), `"forbidden_count":1`) {
+			t.Errorf("what was settled is lost: %s", stdout)
+		}
+	})
 
 	t.Run("play", func(t *testing.T) {
 		t.Parallel()

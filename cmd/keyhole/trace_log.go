@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 
 	"github.com/spf13/cobra"
@@ -80,10 +82,14 @@ func (s *session) traceLog(spec *models.LTS, f *logFlags, options trace.Options)
 			}
 		})
 	}
-	if err != nil {
+	if err != nil && s.ctx.Err() == nil {
 		return err
 	}
 	summary, err := monitor.Summary(s.ctx)
+	if s.ctx.Err() != nil && options.Engine != solver.SAT {
+		return s.answerStoppedLog(summary)
+	}
+	err = cmp.Or(err, context.Cause(s.ctx))
 	if err == nil && options.Engine == solver.SAT {
 		summary.Result, err = trace.Word(s.ctx, withOutputs(spec, word), word, options)
 	}
@@ -141,12 +147,17 @@ func (s *session) readLog(spec *models.LTS, f *logFlags, take func(harness.Entry
 		return err
 	}
 	defer file.Close()
-	for entry, err := range harness.ReadLog(file, harness.LogOptions{Path: name, Map: translation, Key: f.key}) {
-		if err != nil {
+	// The pipe ends a wait for the next line of a live log.
+	live, feed := io.Pipe()
+	defer live.Close()
+	defer context.AfterFunc(s.ctx, func() { feed.CloseWithError(context.Cause(s.ctx)) })()
+	go func() {
+		_, err := io.Copy(feed, file)
+		feed.CloseWithError(err)
+	}()
+	for entry, err := range harness.ReadLog(live, harness.LogOptions{Path: name, Map: translation, Key: f.key}) {
+		if err = cmp.Or(context.Cause(s.ctx), err); err != nil {
 			return err
-		}
-		if s.ctx.Err() != nil {
-			return context.Cause(s.ctx)
 		}
 		if !entry.End && !entry.Verbatim {
 			if err := trace.CheckAction(spec, entry.Action); err != nil {
@@ -158,6 +169,28 @@ func (s *session) readLog(spec *models.LTS, f *logFlags, take func(harness.Entry
 	return nil
 }
 
+func logAnswerOf(summary trace.Summary) logAnswer {
+	return logAnswer{
+		traceAnswerOf(summary.Result, summary.Finding.Line), summary.Finding.Key, summary.ActionCount, summary.ConversationCount,
+		summary.ForbiddenCount, summary.ExceptionCount, append([]trace.Finding{}, summary.Findings...),
+	}
+}
+
+// answerStoppedLog tells what the part of the log that was read has shown.
+func (s *session) answerStoppedLog(summary trace.Summary) error {
+	summary.Result = trace.Result{Verdict: trace.Unknown, At: summary.At, Expected: models.Word{}, Observed: models.Word{}, Run: models.Run{}}
+	body := logAnswerOf(summary)
+	return s.answer(&body, func(p *printer) {
+		read := count(summary.ActionCount, "action")
+		if summary.ForbiddenCount+summary.ExceptionCount == 0 {
+			p.line("Unknown: %s. Nothing is wrong in the %s read so far.", body.Stopped, read)
+			return
+		}
+		p.line("Unknown: %s after %s. Line %d is already not allowed (%s).", body.Stopped, read, summary.Finding.Line, summary.Finding.Verdict)
+		p.findings(summary)
+	})
+}
+
 func (s *session) answerLog(summary trace.Summary, f *logFlags) error {
 	if summary.Verdict == trace.Unknown {
 		return s.answerTrace(summary.Result)
@@ -165,10 +198,7 @@ func (s *session) answerLog(summary trace.Summary, f *logFlags) error {
 	if summary.ActionCount == 0 {
 		s.warn("%s has no actions", f.path)
 	}
-	body := logAnswer{
-		traceAnswerOf(summary.Result, summary.Finding.Line), summary.Finding.Key, summary.ActionCount, summary.ConversationCount,
-		summary.ForbiddenCount, summary.ExceptionCount, append([]trace.Finding{}, summary.Findings...),
-	}
+	body := logAnswerOf(summary)
 	return s.answer(&body, func(p *printer) {
 		switch {
 		case summary.Verdict == trace.Allowed && (f.key != nil || summary.ConversationCount > 1):
