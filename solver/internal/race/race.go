@@ -83,7 +83,7 @@ func both[R any](outer context.Context, explicit, sat Engine[R]) finish[R] {
 		stop()
 	}
 	if timer.Stop() {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil && !errors.Is(first.err, ErrGaveUp) {
 			return first
 		}
 		start()

@@ -51,3 +51,11 @@ func TestAStoppedRaceKeepsWhatIsSettled(t *testing.T) {
 		t.Errorf("%q, %v", result, err)
 	}
 }
+
+func TestGivingUpAfterTheEndIsStillAStop(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if result, _, err := race.Run(ctx, solver.Settings{}, givesUp, stalls); result != "partial" || !race.Stopped(ctx, err) {
+		t.Errorf("%q, %v", result, err)
+	}
+}
