@@ -80,14 +80,17 @@ func (s *session) cover(operand string, flags *coverFlags) (err error) {
 		CoveredCount: len(result.Transitions) - len(result.Uncovered()),
 	}
 	if flags.suite != "" && result.Verdict != cover.Unknown {
-		suite, err := result.Suite(s.ctx)
-		if err != nil {
+		switch suite, err := result.Suite(s.ctx); {
+		case err == nil:
+			if err := s.saveQueueSuite(flags.suite, suite); err != nil {
+				return err
+			}
+			body.TestCount = new(len(suite.Tests))
+		case s.ctx.Err() == nil:
 			return err
+		default: // the statuses stand, but what was asked for is not done
+			result.Verdict, body.Verdict = cover.Unknown, verdictUnknown
 		}
-		if err := s.saveQueueSuite(flags.suite, suite); err != nil {
-			return err
-		}
-		body.TestCount = new(len(suite.Tests))
 	}
 	if s.flags.json {
 		body.Transitions = coverTransitions(&result)

@@ -29,6 +29,9 @@ func (r *Result) Suite(ctx context.Context) (*models.QueueSuite, error) {
 		if w == nil || listed[w] {
 			continue
 		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		listed[w] = true
 		set, found := setcover.Set{Cost: 1 + w.Inputs}, r.hits(w, cache)
 		for _, h := range found {
