@@ -31,11 +31,11 @@ type Assignment interface {
 
 // Formula numbers variables densely and passes clauses on to a sink.
 type Formula struct {
-	sink      Sink
-	variables Lit
-	clauses   int
-	scratch   []Lit
-	ands      map[[2]Lit]Lit
+	sink             Sink
+	variables        Lit
+	clauses          int
+	scratch, implied []Lit
+	ands             map[[2]Lit]Lit
 }
 
 // New starts a formula whose only clause makes [True] true.
@@ -76,7 +76,8 @@ func (f *Formula) Add(clause ...Lit) {
 
 // Implies requires one of the consequences to be true if the condition is.
 func (f *Formula) Implies(condition Lit, consequences ...Lit) {
-	f.Add(append(slices.Clip(consequences), condition.Not())...)
+	f.implied = append(append(f.implied[:0], consequences...), condition.Not())
+	f.Add(f.implied...)
 }
 
 // And returns a literal that is true exactly when all the given ones are. Equal

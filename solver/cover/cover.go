@@ -138,7 +138,7 @@ func Transitions(ctx context.Context, spec *models.LTS, options Options) (Result
 		return Result{}, err
 	}
 	if r.Verdict == Partial && !options.BoundedOnly {
-		r.proveNever(ctx, options.MaxInputs == solver.NoBound)
+		r.proveNever(ctx, ledger, options.MaxInputs == solver.NoBound)
 	}
 	return r, nil
 }

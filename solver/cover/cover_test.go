@@ -108,7 +108,7 @@ func TestEnginesAgreeOnLargerModels(t *testing.T) {
 		m := testmodel.LTS(testmodel.Rand(seed), shape)
 		var want []int
 		for name, options := range engines {
-			options.MaxInputs, options.BoundedOnly = 7, true
+			options.MaxInputs, options.BoundedOnly = 7, seed%3 != 0
 			if got := leastK(solve(t, m, options)); want != nil && !slices.Equal(got, want) {
 				t.Fatalf("seed %d, %s differs on %s:\n%v\n%v", seed, name, testmodel.Dump(m), got, want)
 			} else {

@@ -149,45 +149,28 @@ func (r *Result) spread(ctx context.Context) (finished bool) {
 	return true
 }
 
-// The budgets of the search for proofs without bound, in states of beliefs. A user
-// who names no bound has asked for such proofs, and gets the larger.
-const (
-	boundedBudget   = 30_000
-	unboundedBudget = 10_000_000
-)
-
 // proveNever looks for transitions that no bound would cover. It is the same
-// search after either engine, so the statuses do not depend on which one ran.
-func (r *Result) proveNever(ctx context.Context, patient bool) {
-	p, budget := r.problem, boundedBudget
-	if patient {
-		budget = unboundedBudget
-	}
-	ledger := p.NewLedger(covering.Task{
-		Bound: covering.Far, Limit: r.limit, Any: true,
-		Wanted: func(i int) bool { return r.witnesses[i] == nil },
-	})
-	unexplored, err := ledger.Exhaust(ctx, budget, &r.Stats)
+// search after either engine, so the statuses do not depend on which one ran. A
+// user who names no bound has asked for such proofs, and gets a patient search.
+func (r *Result) proveNever(ctx context.Context, ledger *covering.Ledger, patient bool) {
+	p := r.problem
+	hopeless, err := ledger.Hopeless(ctx, patient, &r.Stats)
 	if err != nil {
 		return // the bounded answer stands
 	}
-	// An input may yet be covered if its source may yet be reached; any other
-	// transition, if its source follows such an input without another.
-	possible := func(i int) bool {
-		return r.witnesses[i] != nil || ledger.Witnesses()[i] != nil || unexplored[p.Transitions()[i].From]
-	}
+	// Any other transition may yet be covered if its source follows an input that may.
 	var sources []models.State
 	if p.StartFits(r.limit) {
 		sources = slices.Clone(p.Initial())
 	}
 	for i, t := range p.Transitions() {
-		if p.IsInput(t) && possible(i) {
+		if p.IsInput(t) && !hopeless[i] {
 			sources = append(sources, t.To)
 		}
 	}
 	reached := graph.Of(p.LTS, models.Output, models.Internal).Reachable(sources)
 	for i, t := range p.Transitions() {
-		if !reached[t.From] || p.IsInput(t) && !possible(i) {
+		if !reached[t.From] || hopeless[i] {
 			r.Transitions[i].Status = Never
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/keyhole/keyhole/models"
-	"github.com/keyhole/keyhole/models/graph"
 	"github.com/keyhole/keyhole/solver"
 )
 
@@ -57,23 +55,4 @@ func (l *Ledger) probe(ctx context.Context, nodes int, stats *solver.Stats) (err
 	}
 	stats.Nodes += beam.nodeCount
 	return err
-}
-
-// Exhaust searches without a bound until it runs out of beliefs, or of a budget of
-// work. It marks the states that the traces which it left unexplored could still
-// reach: a wanted transition from any other state that has no witness never will.
-func (l *Ledger) Exhaust(ctx context.Context, budget int, stats *solver.Stats) (unexplored []bool, err error) {
-	s := l.newSearch(0)
-	for !s.done() && s.work < budget && err == nil {
-		err = s.step(ctx)
-	}
-	stats.Nodes += s.nodeCount
-	if err != nil {
-		return nil, err
-	}
-	var open []models.State
-	for _, n := range s.frontier {
-		open = slices.AppendSeq(open, s.witness(n).All())
-	}
-	return graph.Of(l.LTS).Reachable(append(open, s.escaped...)), nil
 }

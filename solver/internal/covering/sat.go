@@ -18,9 +18,10 @@ import (
 // Prover is the SAT engine. It keeps one solver for all depths. A prover of a
 // measured problem also keeps it for all tasks, whose limits are only assumptions.
 type Prover struct {
-	session *deepen.Session
-	encoder *lead.Encoding
-	counted queue.Capacity
+	session     *deepen.Session
+	encoder     *lead.Encoding
+	counted     queue.Capacity
+	boundedOnly bool
 }
 
 // bounded is the output capacity that admits any queue that no cycle can fill.
@@ -33,7 +34,7 @@ func (p *Problem) NewProver(settings solver.Settings, stats *solver.Stats, outpu
 	}
 	session := deepen.Open(settings, stats)
 	options := lead.Options{MaxOutputs: p.MaxOutputs, Matters: p.Matters.Has, Measured: p.Measured, Counted: int(outputs)}
-	return &Prover{session, lead.New(session.Formula, p.LTS, options), outputs}
+	return &Prover{session, lead.New(session.Formula, p.LTS, options), outputs, settings.BoundedOnly}
 }
 
 // Takes reports whether the prover can be asked about an output capacity.
@@ -56,12 +57,15 @@ type proof struct {
 	*Prover
 	ledger *Ledger
 	// beam replays each solution and harvests around it. If it has a width it also
-	// proposes witnesses of its own; every "no" is the solver's.
+	// proposes witnesses of its own, but never says "no".
 	beam   *search
 	depth  int // of the goals
 	goals  map[int]cnf.Lit
 	order  []int
 	asking cnf.Lit
+	// open is the number of open transitions at the last depth, and patience the
+	// depth before which no proof without bound is tried again.
+	open, patience int
 }
 
 // Prove settles a task, with a beam of at most the given width beside the solver.
@@ -86,7 +90,7 @@ func (p *Prover) Prove(ctx context.Context, l *Ledger, beam solver.Bound, stats 
 				return true
 			}
 			l.refute(depth)
-			f.beam.view = l.outlook()
+			f.review(ctx, depth, stats)
 			return f.beam.view.open == 0
 		},
 	})
@@ -94,6 +98,24 @@ func (p *Prover) Prove(ctx context.Context, l *Ledger, beam solver.Bound, stats 
 		l.refute(l.Bound)
 	}
 	return err
+}
+
+// review narrows the outlook. If a whole depth has settled nothing, what is left may
+// be beyond any bound, and a brief proof of that spares the solver the other depths.
+func (f *proof) review(ctx context.Context, depth int, stats *solver.Stats) {
+	f.beam.view = f.ledger.outlook()
+	stalled := f.beam.view.open == f.open
+	if f.open = f.beam.view.open; !stalled || f.open == 0 || f.boundedOnly || depth < f.patience || depth == f.ledger.Bound {
+		return
+	}
+	f.patience = 2 * depth
+	hopeless, _ := f.ledger.Hopeless(ctx, false, stats) // Prove sees the context's end
+	for index, never := range hopeless {
+		if never {
+			f.ledger.close(index)
+		}
+	}
+	f.beam.view = f.ledger.outlook()
 }
 
 // goal asks for any open transition at this depth. Layers are only written once
@@ -121,11 +143,12 @@ func (f *proof) goal(ctx context.Context, depth int) (assumptions []cnf.Lit, ask
 	if f.retire(open); len(f.order) == 0 {
 		return nil, false
 	}
-	assumptions = []cnf.Lit{f.asking, f.encoder.Sent(depth)}
 	if l.Measured {
-		assumptions = append(assumptions, f.encoder.Fits(l.Limit)...)
+		return append(f.encoder.Fits(l.Limit), f.asking, f.encoder.Sent(depth)), true
 	}
-	return assumptions, true
+	// With one task, words only get longer. As a fact this stays out of learnt clauses.
+	f.session.Add(f.encoder.Sent(depth))
+	return []cnf.Lit{f.asking}, true
 }
 
 func (f *proof) retire(keep func(index int) bool) {
