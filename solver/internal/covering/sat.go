@@ -18,9 +18,11 @@ import (
 // Prover is the SAT engine. It keeps one solver for all depths. A prover of a
 // measured problem also keeps it for all tasks, whose limits are only assumptions.
 type Prover struct {
-	session     *deepen.Session
-	encoder     *lead.Encoding
-	counted     queue.Capacity
+	session *deepen.Session
+	encoder *lead.Encoding
+	counted queue.Capacity
+	// boundedOnly also holds where queues are measured, since a search without
+	// bound then keeps every pending word.
 	boundedOnly bool
 }
 
@@ -34,7 +36,7 @@ func (p *Problem) NewProver(settings solver.Settings, stats *solver.Stats, outpu
 	}
 	session := deepen.Open(settings, stats)
 	options := lead.Options{MaxOutputs: p.MaxOutputs, Matters: p.Matters.Has, Measured: p.Measured, Counted: int(outputs)}
-	return &Prover{session, lead.New(session.Formula, p.LTS, options), outputs, settings.BoundedOnly}
+	return &Prover{session, lead.New(session.Formula, p.LTS, options), outputs, settings.BoundedOnly || p.Measured}
 }
 
 // Takes reports whether the prover can be asked about an output capacity.
