@@ -86,6 +86,7 @@ type Result struct {
 
 	problem   *covering.Problem
 	limit     queue.Capacities
+	starts    []models.State // the initial states, if the start fits the limit
 	witnesses []*covering.Witness
 	replay    *covering.Replay
 	ways      map[int32]way
@@ -116,7 +117,7 @@ func Transitions(ctx context.Context, spec *models.LTS, options Options) (Result
 		return Result{}, errors.New("a capacity or a number of outputs cannot be negative")
 	}
 	problem := covering.NewProblem(spec, limit != queue.Unlimited, options.MaxOutputs)
-	r := Result{problem: problem, limit: limit, MaxInputs: min(options.MaxInputs.Or(problem.DefaultBound()), covering.Far)}
+	r := Result{problem: problem, limit: limit, starts: problem.StartsWithin(limit), MaxInputs: min(options.MaxInputs.Or(problem.DefaultBound()), covering.Far)}
 	if problem.Capped {
 		r.MaxOutputs = problem.MaxOutputs
 	}

@@ -111,11 +111,9 @@ func (r *Result) spread(ctx context.Context) (finished bool) {
 		*covering.Witness
 	}
 	var arrivals []arrival
-	if p.StartFits(r.limit) {
-		empty := &covering.Witness{}
-		for _, s := range p.Initial() {
-			arrivals = append(arrivals, arrival{s, 0, empty})
-		}
+	empty := &covering.Witness{}
+	for _, s := range r.starts {
+		arrivals = append(arrivals, arrival{s, 0, empty})
 	}
 	for i, w := range r.witnesses {
 		if w != nil {
@@ -159,10 +157,7 @@ func (r *Result) proveNever(ctx context.Context, ledger *covering.Ledger, patien
 		return // the bounded answer stands
 	}
 	// Any other transition may yet be covered if its source follows an input that may.
-	var sources []models.State
-	if p.StartFits(r.limit) {
-		sources = slices.Clone(p.Initial())
-	}
+	sources := slices.Clone(r.starts)
 	for i, t := range p.Transitions() {
 		if p.IsInput(t) && !hopeless[i] {
 			sources = append(sources, t.To)

@@ -108,9 +108,13 @@ func (m *Model) Span(s models.State, l models.Label) (start, end int32) {
 }
 
 func (m *Model) search(s models.State, l models.Label) (start, end int32) {
-	before, _ := slices.BinarySearchFunc(m.From(s), l, func(t models.Transition, l models.Label) int { return int(t.Label - l) })
-	start = int32(m.Offset(s) + before)
-	return start, start + int32(len(m.On(s, l)))
+	from := m.From(s)
+	first, _ := slices.BinarySearchFunc(from, l, func(t models.Transition, l models.Label) int { return int(t.Label - l) })
+	last := first
+	for last < len(from) && from[last].Label == l {
+		last++
+	}
+	return int32(m.Offset(s) + first), int32(m.Offset(s) + last)
 }
 
 // Step gathers the successors of a set on a label.

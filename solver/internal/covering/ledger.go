@@ -67,6 +67,11 @@ func (l *Ledger) Open(index int) bool {
 	return l.wants(index, max(int(l.Distance[l.Transitions()[index].From]), l.Refuted())+1)
 }
 
+// openAt reports whether a witness with exactly so many inputs would be news, and may exist.
+func (l *Ledger) openAt(index, inputs int) bool {
+	return l.wants(index, inputs) && inputs > l.Refuted() && int(l.Distance[l.Transitions()[index].From]) < inputs
+}
+
 func (l *Ledger) offer(index int, w *Witness) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()

@@ -104,7 +104,11 @@ func (p *Problem) Word(labels []models.Label) models.Word {
 	return word
 }
 
-// StartFits reports whether what the model emits unprompted fits the queues.
-func (p *Problem) StartFits(limit queue.Capacities) bool {
-	return limit == queue.Unlimited || queue.Specification(p.LTS).Need(nil).Within(limit)
+// StartsWithin lists the initial states, or none if what the model emits unprompted
+// overflows the queues.
+func (p *Problem) StartsWithin(limit queue.Capacities) []models.State {
+	if limit != queue.Unlimited && !queue.Specification(p.LTS).Need(nil).Within(limit) {
+		return nil
+	}
+	return p.Initial()
 }

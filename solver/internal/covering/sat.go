@@ -124,9 +124,7 @@ func (f *proof) review(ctx context.Context, depth int, stats *solver.Stats) {
 // there is something to ask, when fewer states are of use.
 func (f *proof) goal(ctx context.Context, depth int) (assumptions []cnf.Lit, ask bool) {
 	l := f.ledger
-	open := func(index int) bool {
-		return l.wants(index, depth) && depth > l.Refuted() && int(l.Distance[l.Transitions()[index].From]) < depth
-	}
+	open := func(index int) bool { return l.openAt(index, depth) }
 	if f.depth != depth {
 		f.retire(func(int) bool { return false })
 		f.depth, f.goals = depth, map[int]cnf.Lit{}
@@ -190,9 +188,7 @@ func (f *proof) found(depth int, solution cnf.Assignment) (bool, error) {
 	}
 	f.beam.level = depth - 1
 	f.beam.send(last, states)
-	if slices.ContainsFunc(f.order, func(i int) bool {
-		return solution.Value(f.goals[i]) && f.ledger.wants(i, depth) && depth > f.ledger.Refuted()
-	}) {
+	if slices.ContainsFunc(f.order, func(i int) bool { return solution.Value(f.goals[i]) && f.ledger.openAt(i, depth) }) {
 		return false, fmt.Errorf("%w: the solver's word %v misses its goal", solver.ErrInternal, f.ledger.Word(word))
 	}
 	return false, nil
